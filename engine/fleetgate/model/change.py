@@ -1,0 +1,141 @@
+"""One cluster's change, with the places and facts that rules need and a report does not."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from fleetgate.model.cluster import Assignment, Cluster
+from fleetgate.model.place import Place
+from fleetgate.model.plan import Action, ClusterPlan, FieldChange
+from fleetgate.model.pool import Pool
+from fleetgate.model.status import ObservedHost
+from fleetgate.model.version import Version
+
+Reach = Literal["pools", "control-plane", "cluster"]
+
+MAY_REPAVE = "may-repave"
+
+
+class Edit(Struct, frozen=True, gc=False):
+    """A changed field. One in a pack names its `profile`, and the `variable` behind it if any."""
+
+    field: FieldChange
+    place: Place
+    reach: Reach = "pools"
+    note: str = ""
+    profile: str = ""
+    variable: str = ""
+    image: bool = False
+
+
+class Consequence(Struct, frozen=True, gc=False):
+    """Something that a reviewer must hear of once a cluster, however many pools it reaches.
+
+    It is a disruptive `action`, or with a `caveat`, the fields that have that caveat.
+    """
+
+    action: Action
+    caveat: str
+    pools: tuple[str, ...]
+    nodes: int
+    edits: tuple[Edit, ...]
+    on_merge: bool
+
+
+class VariableChange(Struct, frozen=True, gc=False):
+    old: Assignment | None
+    new: Assignment | None
+    field: FieldChange
+
+
+class Waiting(Struct, frozen=True):
+    """An earlier change on the base branch whose maintenance window has not closed yet.
+
+    `version` and `profiles` are what the cluster runs meanwhile. `begun` is true while that
+    window is open.
+    """
+
+    commit: str
+    version: Version
+    profiles: tuple[str, ...]
+    opens: datetime
+    closes: datetime
+    begun: bool
+
+
+class Sighting(Struct, frozen=True):
+    host: ObservedHost
+    at: datetime
+
+
+class Move(Struct, frozen=True, gc=False):
+    """One pool's versions: `written` at the base, `running` as far as is known, and `after`.
+
+    `old` and `new` are None for a pool that only a status knows. `shown` is true when
+    statuses on both sides have the pool; `sighting` is set when one decides `running`.
+    """
+
+    name: str
+    old: Pool | None
+    new: Pool | None
+    written: Version
+    running: Version
+    after: Version
+    sighting: Sighting | None = None
+    shown: bool = False
+
+
+class Change(Struct, frozen=True, kw_only=True, gc=False):
+    """A new or a deleted cluster has no `moves`; for any other, the control plane's is first.
+
+    `plan` is None if the resolved state is the same. `blind_spot` says what could not be read
+    to learn the running version.
+    """
+
+    old: Cluster | None
+    new: Cluster | None
+    plan: ClusterPlan | None
+    consequences: tuple[Consequence, ...] = ()
+    variables: tuple[VariableChange, ...] = ()
+    moves: tuple[Move, ...] = ()
+    waiting: Waiting | None = None
+    blind_spot: str = ""
+    new_image: bool = False
+    bypasses_window: bool = False
+    brought_forward_from: datetime | None = None
+    window_minutes: int = 0
+    minutes_in_window: int = 0
+
+    def source(self, edit: Edit) -> Place:
+        """The line that brings an edit about: a variable, a link, or the field itself."""
+        new = self.new
+        if not edit.profile or new is None:
+            return edit.place
+        for assignment in new.assignments if edit.variable else ():
+            if assignment.name == edit.variable:
+                return assignment.place
+        return self.link_place(edit.profile) or edit.place
+
+    def link_place(self, profile: str) -> Place | None:
+        """Where the cluster gains or loses a profile; None if it has it on both sides."""
+        old, new = self.old, self.new
+        if old is None or new is None or new.links is None:
+            return None
+        if profile in old.stack.ids and profile in new.stack.ids:
+            return None
+        if new.template and (old.template is None or old.template.name != new.template.name):
+            return new.document.at("spec", "template")
+        listed = new.links.document.at("spec", "profiles")
+        return next((link.place for link in new.links.links if link.id == profile), listed)
+
+    @property
+    def version_place(self) -> Place:
+        cluster = self.new or self.old
+        assert cluster, "a change has a cluster on one side at least"
+        if not cluster.stack.ids:
+            return cluster.version_place
+        in_place = cluster.stack.packs.get("k8s")
+        moved = self.old is not None and self.old.version != cluster.version
+        edited = in_place[1].place.at("version") if in_place and moved else cluster.version_place
+        return self.link_place(cluster.stack.ids[0]) or edited

@@ -1,0 +1,153 @@
+"""A resolved cluster, whichever format it came from."""
+
+from collections.abc import Callable, Hashable
+from typing import Literal
+
+from msgspec import Struct
+
+from fleetgate.model.place import Document, Place, Problem
+from fleetgate.model.pool import Fields, Pool
+from fleetgate.model.profile import ApiUse, Release, Stack, Template, Variable
+from fleetgate.model.schedule import Maintenance, Schedule
+from fleetgate.model.status import Status
+from fleetgate.model.values import Value
+from fleetgate.model.version import Version
+
+
+class Platform(Struct, frozen=True, kw_only=True, cache_hash=True, rename="camel"):
+    """What differs between formats and clouds. Planning and rules read only this.
+
+    `impact_tables` are consulted in order. An empty `control_plane_sizes` allows any size.
+    `versions` are the only ones allowed, if there are any; the platform upgrades through
+    them one minor at a time, or through any with `chains_upgrades`.
+    """
+
+    cloud_type: str
+    kind: Literal["iaas", "managed", "edge"]
+    impact_tables: tuple[str, ...]
+    distribution: str = ""
+    max_skew: int = 3
+    control_plane_sizes: tuple[int, ...] = ()
+    pools_side_by_side: bool = False
+    refuses_patch_downgrade: bool = False
+    versions: tuple[Version, ...] = ()
+    chains_upgrades: bool = False
+
+
+class Assignment(Struct, frozen=True, gc=False):
+    """A declared variable and the cluster's entry for it.
+
+    `value` has the type of the variable's format. `fault` is what it must be instead, if it
+    is not valid. `entries` is where the cluster writes its variables, or this one if it belongs
+    to no profile.
+    """
+
+    profile: str
+    variable: Variable
+    given: bool
+    value: Value
+    fault: str
+    entries: Place
+
+    @property
+    def place(self) -> Place:
+        return self.entries.at(self.profile, self.variable.name) if self.profile else self.entries
+
+    @property
+    def name(self) -> str:
+        return f"{self.profile}.{self.variable.name}" if self.profile else self.variable.name
+
+    @property
+    def filled(self) -> bool:
+        return self.given and not (self.variable.required and self.value is None)
+
+
+class Stray(Struct, frozen=True):
+    """An entry that no linked profile declares. `was_declared` by one last confirmed."""
+
+    name: str
+    nearest: str
+    was_declared: bool
+    place: Place
+
+
+class Confirmation(Struct, frozen=True):
+    """`obstacle` says why the template's `confirmedFor` does not stand in for the cluster's."""
+
+    confirmed: bool = True
+    needed: tuple[str, ...] = ()
+    listed: tuple[str, ...] = ()
+    obstacle: str = ""
+
+
+class Remark(Struct, frozen=True):
+    """Something that a format's reader noticed, for the rule of that name to judge."""
+
+    rule: str
+    detail: str
+    place: Place
+
+
+class Cluster(Struct, frozen=True, eq=False, kw_only=True, gc=False):
+    """`links` holds its profiles, whether they come from a template or not.
+
+    `fields` are its own settings apart from pools, packs and variables. `shared_profiles`
+    are those that it links by itself and a template links too.
+    """
+
+    name: str
+    document: Document
+    labels: dict[str, str]
+    platform: Platform
+    version: Version
+    version_place: Place
+    control_plane: Pool
+    pools: tuple[Pool, ...]
+    fields: Fields
+    stack: Stack = Stack()
+    links: Template | None = None
+    release: Release | None = None
+    assignments: tuple[Assignment, ...] = ()
+    strays: tuple[Stray, ...] = ()
+    confirmation: Confirmation = Confirmation()
+    maintenance: Maintenance | None = None
+    schedule: Schedule = Schedule()
+    time_zone: str | None = None
+    gateway_members: int = 0
+    workloads: tuple[ApiUse, ...] = ()
+    shared_profiles: tuple[int, ...] = ()
+    status: Status | None = None
+    remarks: tuple[Remark, ...] = ()
+
+    @property
+    def template(self) -> Template | None:
+        """Only a cluster with a template waits for a window."""
+        return self.links if self.links and self.links.owner is None else None
+
+
+class Unreadable(Struct, frozen=True):
+    """A cluster that cannot be resolved.
+
+    `causes` are the structure problems behind it. With none, either a rule about its `links`
+    says why, or it is valid and beyond judging for the reason in `unjudged`.
+    """
+
+    causes: tuple[Problem, ...] = ()
+    links: Template | None = None
+    unjudged: Remark | None = None
+
+
+class Member(Struct, frozen=True, gc=False):
+    """A cluster as the fleet lists it. Only those that a change reaches get resolved.
+
+    It resolves the same on two sides if its document's data and its `context` are the same.
+    """
+
+    name: str
+    document: Document
+    labels: dict[str, str]
+    context: Hashable
+    resolver: Callable[["Member"], Cluster | Unreadable]
+
+    def resolve(self) -> Cluster | Unreadable:
+        return self.resolver(self)

@@ -1,0 +1,62 @@
+"""The `{{ .spectro... }}` macros in pack values and manifests."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from fleetgate.model.values import KeyPath, Value, leaves
+
+_MACRO = re.compile(r"\{\{-?((?:(?!\{\{|\}\}).){1,1000}?)-?\}\}", re.DOTALL)
+_REFERENCE = re.compile(r"\.spectro\.(\w+)\.([\w./-]*\w)")
+
+
+class Reference(Struct, frozen=True):
+    """`.spectro.var.maxPods` has the scope `var` and the name `maxPods`."""
+
+    scope: str
+    name: str
+
+
+class Macro(Struct, frozen=True):
+    """A plain macro is one reference and nothing else: no pipe and no function."""
+
+    text: str
+    references: tuple[Reference, ...]
+    plain: bool
+
+
+def has_macro(value: Value) -> bool:
+    return isinstance(value, str) and ".spectro." in value and "{{" in value
+
+
+def split(text: str) -> Iterator[str | Macro]:
+    """The text in pieces. Braces that belong to Helm or cloud-init stay text."""
+    done = 0
+    for found in _MACRO.finditer(text):
+        references = tuple(Reference(*groups) for groups in _REFERENCE.findall(found[1]))
+        if references:
+            if found.start() > done:
+                yield text[done : found.start()]
+            yield Macro(found[0], references, bool(_REFERENCE.fullmatch(found[1].strip())))
+            done = found.end()
+    if done < len(text):
+        yield text[done:]
+
+
+def macro_texts(tree: Value) -> Iterator[tuple[KeyPath, str]]:
+    """Each value and key that may hold a macro, with its path."""
+    keys_seen = set()
+    for path, value in leaves(tree):
+        for depth, key in enumerate(path, 1):
+            if has_macro(key) and path[:depth] not in keys_seen:
+                keys_seen.add(path[:depth])
+                yield path[:depth], str(key)
+        if has_macro(value):
+            yield path, value
+
+
+def variables_in(text: str) -> Iterator[str]:
+    for piece in split(text):
+        if isinstance(piece, Macro):
+            yield from (r.name for r in piece.references if r.scope == "var")

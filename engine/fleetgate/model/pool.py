@@ -1,0 +1,117 @@
+"""Node pools."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from fleetgate.model.place import Place
+from fleetgate.model.values import KeyPath, Value
+from fleetgate.model.version import Version
+
+
+class Fields(Struct, frozen=True, gc=False):
+    """Settings that a plan compares one by one, and where each prefix of them was written."""
+
+    values: dict[str, Value]
+    places: dict[KeyPath, Place]
+
+
+def place_of(path: KeyPath, places: dict[KeyPath, Place], fallback: Place) -> Place:
+    """Where a path was written, going by its longest known prefix."""
+    for depth in range(len(path), -1, -1):
+        if place := places.get(path[:depth]):
+            return place.at(*path[depth:])
+    return fallback
+
+
+class _Spec(Struct, frozen=True, rename="camel", omit_defaults=True, gc=False):
+    pass
+
+
+class Taint(_Spec, frozen=True):
+    key: str
+    effect: str
+    value: str = ""
+
+
+class Host(_Spec, frozen=True):
+    name: str
+    labels: dict[str, str] = {}
+    taints: list[Taint] = []
+
+
+class Autoscaler(_Spec, frozen=True):
+    min: int
+    max: int
+
+
+class Rollout(_Spec, frozen=True):
+    strategy: Literal["ExpandFirst", "ContractFirst", "OnDelete", "Custom"] = "ExpandFirst"
+    max_surge: int | str | None = None
+    max_unavailable: int | str | None = None
+
+
+class PoolSpec(_Spec, frozen=True, kw_only=True):
+    """What users write about a pool, under the names that they write it with."""
+
+    name: str = "control-plane"
+    replicas: int | None = None
+    autoscaler: Autoscaler | None = None
+    instance_type: str | None = None
+    diskGiB: int | None = None
+    zones: list[str] = []
+    spot: bool = False
+    bare_metal: bool = False
+    labels: dict[str, str] = {}
+    annotations: dict[str, str] = {}
+    taints: list[Taint] = []
+    hosts: list[Host] = []
+    health_check: dict[str, Value] = {}
+    kubeadm_override: dict[str, Value] = {}
+    dedicated_to_system: bool = False
+    allow_workloads: bool = False
+    repave_interval_seconds: int = 0
+    rollout: Rollout | None = None
+    rollout_after: str | None = None
+    hold_at: str | None = None
+
+
+class Pool(Struct, frozen=True, gc=False):
+    """A pool that `follows` takes the cluster's version; any other has its own.
+
+    A `deferred` pool stays on whatever it runs, which its own files do not say.
+    `extra` holds settings that only its format knows.
+    """
+
+    spec: PoolSpec
+    version: Version
+    place: Place
+    follows: bool = True
+    deferred: bool = False
+    extra: Fields | None = None
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @property
+    def held(self) -> bool:
+        return self.deferred or self.spec.hold_at is not None
+
+    @property
+    def on_delete(self) -> bool:
+        return self.spec.rollout is not None and self.spec.rollout.strategy == "OnDelete"
+
+    @property
+    def fewest(self) -> int:
+        return self.spec.autoscaler.min if self.spec.autoscaler else self.spec.replicas or 0
+
+    @property
+    def most(self) -> int:
+        return self.spec.autoscaler.max if self.spec.autoscaler else self.spec.replicas or 0
+
+    def at(self, *path: str | int) -> Place:
+        """Where one of its fields was written."""
+        if path == ("kubernetes",) and self.spec.hold_at is not None:
+            return self.place.at("holdAt")
+        return place_of(path, self.extra.places if self.extra else {}, self.place.at(*path))

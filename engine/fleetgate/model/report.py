@@ -1,0 +1,123 @@
+"""The report: plain, masked data of which every output is a pure function."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct, field
+
+from fleetgate.model.place import Side
+from fleetgate.model.plan import ClusterPlan
+from fleetgate.model.round import Round
+
+Severity = Literal["error", "review", "warning"]
+Verdict = Literal["pass", "review", "blocked"]
+
+SEVERITIES: tuple[Severity, ...] = ("error", "review", "warning")
+"""Strictest first."""
+
+
+class Excerpt(Struct, frozen=True, gc=False):
+    """A finding's source line with secrets masked, and the span to underline (from 0)."""
+
+    text: str
+    column: int
+    width: int
+
+
+class Finding(Struct, frozen=True, kw_only=True, rename="camel", gc=False):
+    """`message` leaves out the cluster's name, so findings with one cause read the same.
+
+    `side` is the commit that holds `file`. `concerns` names the clusters that a finding about
+    a shared document reaches. `waiver` names the Waiver that lifted it.
+    """
+
+    rule: str
+    severity: Severity
+    cluster: str | None
+    waived: bool = False
+    file: str
+    line: int
+    message: str
+    fix: str
+    side: Side = "head"
+    waivable: bool = True
+    waiver: str | None = None
+    concerns: tuple[str, ...] = ()
+    excerpt: Excerpt | None = None
+
+    @property
+    def clusters(self) -> tuple[str, ...]:
+        return self.concerns if self.cluster is None else (self.cluster,)
+
+
+class Revision(Struct, frozen=True):
+    """`name` is as the user gave it. `commit` is None for a folder or uncommitted work."""
+
+    name: str
+    commit: str | None = None
+
+
+class Checked(Struct, frozen=True):
+    files: int
+    clusters: int
+    rules: int
+
+
+class RuleSummary(Struct, frozen=True):
+    """A rule that was in force."""
+
+    id: str
+    severity: Severity
+    description: str
+
+
+class PassedOver(Struct, frozen=True):
+    """A file that mentions a fleet and holds nothing to judge."""
+
+    file: str
+    reason: str
+
+
+class OwnerGroup(Struct, frozen=True):
+    """One of `users` must approve, for these clusters under review."""
+
+    users: tuple[str, ...]
+    clusters: tuple[str, ...]
+
+
+class Approval(Struct, frozen=True, rename="camel"):
+    """What a `review` verdict needs. The forge fills in the rest once it has read the reviews.
+
+    `given_by` are the approvals that count, and `waiting_for` the owner groups without one.
+    """
+
+    count: int = 1
+    owners: tuple[OwnerGroup, ...] = ()
+    given_by: tuple[str, ...] = ()
+    waiting_for: tuple[OwnerGroup, ...] = ()
+    satisfied: bool | None = None
+
+
+class Report(Struct, frozen=True, kw_only=True, rename="camel"):
+    """Findings are ordered by severity, rule, file, line and cluster; clusters by name.
+
+    `touches_fleet` is false for a change that alters nothing fleetgate reads.
+    `reproduce` is the command line that gives this report again.
+    """
+
+    version: int = 1
+    command: Literal["validate", "plan"]
+    verdict: Verdict
+    now: datetime
+    engine: str
+    base: Revision | None
+    head: Revision
+    checked: Checked
+    touches_fleet: bool = True
+    findings: tuple[Finding, ...] = ()
+    clusters: tuple[ClusterPlan, ...] = ()
+    rounds: tuple[Round, ...] = ()
+    approval: Approval = field(default_factory=Approval)
+    rules: tuple[RuleSummary, ...] = ()
+    passed_over: tuple[PassedOver, ...] = ()
+    reproduce: tuple[str, ...] = ()

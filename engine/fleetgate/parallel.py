@@ -1,0 +1,94 @@
+"""Shares a long loop among the machine's cores, and reports its progress."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from typing import IO, NoReturn, TypeVar
+
+from fleetgate.errors import CannotCheck
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+
+progress: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("progress", default=None)
+"""Told of each long stage: its label, how much is done, and its total."""
+
+_MOST_WORKERS = 4
+_TICKS = 10
+
+
+def _workers(items: int, worthwhile: int) -> int:
+    # Forking shares the fleet with no copying. It is safe only on Linux, and with one thread.
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return 1
+    return max(1, min(len(os.sched_getaffinity(0)), _MOST_WORKERS, 2 * items // worthwhile))
+
+
+def spread(
+    work: Callable[[Sequence[In]], list[Out]], items: Sequence[In], worthwhile: int, label: str
+) -> list[Out]:
+    """`work(items)`, in order. It must change nothing that the caller needs afterwards."""
+    if len(items) < worthwhile:
+        return work(items)
+    size = -(-len(items) // _workers(len(items), worthwhile))
+    mine, *others = (items[start : start + size] for start in range(0, len(items), size))
+    children: list[tuple[int, IO[bytes]]] = []
+    try:
+        for share in others:
+            reading, writing = os.pipe()
+            if (child := os.fork()) == 0:
+                _serve(work, share, writing)
+            os.close(writing)
+            children.append((child, os.fdopen(reading, "rb")))
+        results = _watched(work, mine, label, len(items))
+        for _, pipe in children:
+            results += _collect(pipe)
+        return results
+    finally:
+        for child, pipe in children:
+            pipe.close()
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+
+
+def _watched(
+    work: Callable[[Sequence[In]], list[Out]], share: Sequence[In], label: str, total: int
+) -> list[Out]:
+    report = progress.get()
+    if report is None:
+        return work(share)
+    results: list[Out] = []
+    step = -(-len(share) // _TICKS)
+    for start in range(0, len(share), step):
+        report(label, total * start // len(share), total)
+        results += work(share[start : start + step])
+    report(label, total, total)
+    return results
+
+
+def _serve(work: Callable[[Sequence[In]], list[Out]], share: Sequence[In], pipe: int) -> NoReturn:
+    try:
+        progress.set(None)
+        try:
+            outcome: list[Out] | Exception = work(share)
+        except Exception as error:
+            outcome = error
+        with os.fdopen(pipe, "wb") as stream:
+            stream.write(pickle.dumps(outcome, pickle.HIGHEST_PROTOCOL))
+    finally:
+        # The parent's buffers, temporary folders and exit handlers are not the child's to close.
+        os._exit(0)
+
+
+def _collect(pipe: IO[bytes]) -> list[Out]:
+    try:
+        outcome: list[Out] | Exception = pickle.loads(pipe.read())
+    except (EOFError, pickle.UnpicklingError):
+        raise CannotCheck("A worker process died. The machine may be out of memory.") from None
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
