@@ -1,0 +1,59 @@
+"""Reads and parses each distinct file once, however many trees hold it."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct
+
+from fleetgate.documents.reader import Unparsable, decode, read
+from fleetgate.model.values import Value
+from fleetgate.parallel import spread
+from fleetgate.sources.tree import Tree
+
+# Below this, starting a second process costs more than it saves.
+_FILES_WORTH_SHARING = 600
+
+
+class File(Struct, frozen=True, gc=False):
+    """`interest` is what the library's sniffer made of the text."""
+
+    source: bytes
+    interest: int
+    documents: list[Value]
+    failure: Unparsable | None
+
+
+class Library:
+    def __init__(self, sniff: Callable[[str], int]) -> None:
+        """Files of which `sniff` says 0 are neither parsed nor kept, unless asked for by name."""
+        self._sniff = sniff
+        self._by_key: dict[str, File | None] = {}
+
+    def scan(self, tree: Tree, paths: Iterable[str]) -> dict[str, File]:
+        """The files of interest among these."""
+        keys = {path: tree.files[path] for path in paths}
+        fresh = list(dict.fromkeys(key for key in keys.values() if key not in self._by_key))
+
+        def load(share: Sequence[str]) -> list[File | None]:
+            return [
+                _parsed(source, interest) if (interest := self._sniff(decode(source))) else None
+                for source in tree.read(share)
+            ]
+
+        loaded = spread(load, fresh, _FILES_WORTH_SHARING, "Reading")
+        self._by_key.update(zip(fresh, loaded, strict=True))
+        return {path: file for path, key in keys.items() if (file := self._by_key[key])}
+
+    def insist(self, tree: Tree, paths: Sequence[str]) -> dict[str, File]:
+        """These files, of interest or not."""
+        keys = [tree.files[path] for path in paths]
+        fresh = list(dict.fromkeys(key for key in keys if self._by_key.get(key) is None))
+        for key, source in zip(fresh, tree.read(fresh), strict=True):
+            self._by_key[key] = _parsed(source, self._sniff(decode(source)))
+        return {p: file for p, key in zip(paths, keys, strict=True) if (file := self._by_key[key])}
+
+
+def _parsed(source: bytes, interest: int) -> File:
+    try:
+        return File(source, interest, read(source), None)
+    except Unparsable as failure:
+        return File(source, interest, [], failure.with_traceback(None))

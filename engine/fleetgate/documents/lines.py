@@ -1,0 +1,174 @@
+"""The one module that turns a place into a line and a masked excerpt."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+from yaml import YAMLError, events
+
+from fleetgate.documents.reader import DEEPEST, MOST_NODES, decode, event_stream
+from fleetgate.model.masking import carries_credential, is_secret_path
+from fleetgate.model.place import Place
+from fleetgate.model.report import Excerpt
+from fleetgate.model.values import Item, KeyPath, Value, dig
+
+ELIDED = "..."
+# Keys under which a value may be secret whatever it is called.
+_PRIVATE = frozenset(
+    ("variables", "default", "defaultValue", "options", "values", "content", "data", "stringData")
+)
+_WIDEST = 100
+_LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
+_LEADING_KEY = re.compile(r"[ \t]*(?:- +)?[\w.-]{1,60}:(?= |$)")
+
+
+class _Token(Struct, gc=False):
+    """A scalar, an alias or a bracket. Rows count as libyaml does, from 0."""
+
+    row: int
+    start: int
+    end_row: int
+    end: int
+    path: KeyPath
+    is_value: bool
+
+
+class _Outline(Struct):
+    """`opening` has the token at which each path begins: its key, or a list item's start."""
+
+    rows: list[str]
+    lines: list[int]
+    opening: dict[KeyPath, _Token]
+    values: dict[KeyPath, _Token]
+    by_row: dict[int, list[_Token]]
+
+
+@lru_cache(maxsize=64)
+def _outline(source: bytes, parses: bool) -> _Outline:
+    text = decode(source)
+    rows = _LINE_BREAK.split(text)
+    # YAML breaks lines at characters that editors and Git do not.
+    lines = [1]
+    for mark in _LINE_BREAK.findall(text):
+        lines.append(lines[-1] + (mark[0] in "\r\n"))
+    outline = _Outline(rows, lines, {}, {}, {})
+    if parses:
+        try:
+            _trace(text, outline)
+        except YAMLError:
+            return _Outline(rows, lines, {}, {}, {})
+    return outline
+
+
+def _trace(text: str, outline: _Outline) -> None:
+    next_event = event_stream(text)
+    # Each open collection: its path, and its next index or its pending key (None for none).
+    above: list[list[Any]] = [[(), 0]]
+    while (event := next_event()) and len(above) <= DEEPEST + 1:
+        start, end = event.start_mark, event.end_mark
+        token = _Token(start.line, start.column, end.line, end.column, (), False)
+        if isinstance(event, events.CollectionEndEvent):
+            above.pop()
+            if end.column > start.column:
+                outline.by_row.setdefault(token.row, []).append(token)
+        if not isinstance(event, events.NodeEvent) or len(outline.opening) > MOST_NODES:
+            continue
+        path, position = frame = above[-1]
+        if position is None:
+            frame[1] = str(getattr(event, "value", ""))
+            token.path = (*path, frame[1])
+        else:
+            frame[1] = position + 1 if isinstance(position, int) else None
+            token.path = (*path, position)
+            token.is_value = isinstance(event, events.ScalarEvent)
+        outline.opening.setdefault(token.path, token)
+        if token.is_value:
+            outline.values[token.path] = token
+        if isinstance(event, events.CollectionStartEvent):
+            above.append([token.path, 0 if isinstance(event, events.SequenceStartEvent) else None])
+        outline.by_row.setdefault(token.row, []).append(token)
+
+
+@lru_cache(maxsize=1024)
+def locate(place: Place) -> tuple[int, Excerpt | None]:
+    """A path that the file does not spell out, as through an alias, gets its nearest parent."""
+    document = place.document
+    outline = _outline(document.source, not place.line and document.data is not None)
+    if place.line:
+        row = outline.lines.index(place.line) if place.line <= outline.lines[-1] else -1
+        return place.line, _key_only(outline.rows[row])
+    wanted = path = (document.index, *document.root, *place.path)
+    while path and path not in outline.opening:
+        path = path[:-1]
+    opening = outline.opening.get(path)
+    value = outline.values.get(path)
+    if place.needle and not (path and path[-1] == place.needle):
+        first = opening.row if opening else 0
+        last = value.end_row if value else len(outline.rows) - 1
+        rows = [
+            row
+            for row, text in enumerate(outline.rows[first : last + 1], first)
+            if place.needle in text and not text.lstrip().startswith("#")
+        ]
+        if rows:
+            excerpt = Excerpt(f"{ELIDED} {place.needle} {ELIDED}", 4, len(place.needle))
+            return outline.lines[rows[min(place.skipping, len(rows) - 1)]], excerpt
+    if opening is None:
+        return 1, None
+    shown = value if path == wanted and not place.needle else None
+    if shown and not _may_show(document.data, place.path):
+        shown = None
+    return outline.lines[opening.row], _excerpt(outline, opening, shown)
+
+
+def _key_only(text: str) -> Excerpt | None:
+    key = _LEADING_KEY.match(text)
+    if not key:
+        return None
+    indent = len(key[0]) - len(key[0].lstrip())
+    return Excerpt(f"{key[0]} {ELIDED}", indent, len(key[0]) - indent)
+
+
+def _may_show(data: Value, path: KeyPath) -> bool:
+    named: list[str | int] = []
+    for key in path:
+        data = dig(data, key)
+        name = dig(data, "name")
+        named.append(Item(key, name) if isinstance(key, int) and isinstance(name, str) else key)
+    in_policy = path[-1:] == ("expression",)
+    return in_policy or (_PRIVATE.isdisjoint(path) and not is_secret_path(named))
+
+
+def _excerpt(outline: _Outline, opening: _Token, shown: _Token | None) -> Excerpt | None:
+    """The row with its comment dropped, and every value elided but the one in question."""
+    source = outline.rows[opening.row]
+    tokens = outline.by_row[opening.row]
+    if tokens[0].start and source[: tokens[0].start].strip(" \t-"):
+        return None  # The row begins with the tail of a value from the row above.
+    if shown and (
+        shown.end_row != opening.row or carries_credential(source[shown.start : shown.end])
+    ):
+        shown = None
+    focus = shown or opening
+    text, done, column, width = "", 0, 0, 1
+    for token in tokens:
+        if abs(token.start - focus.start) > _WIDEST:
+            done = token.end
+            continue
+        end = token.end if token.end_row == token.row else len(source)
+        piece = source[token.start : end]
+        is_name = token.path[-1:] == ("name",) and _PRIVATE.isdisjoint(token.path)
+        if token.is_value and piece and token is not shown and not is_name:
+            piece = ELIDED
+        text += source[done : token.start]
+        if token is focus:
+            column, width = len(text), max(len(piece), 1)
+        text += piece
+        done = max(done, end)
+    if done < len(source) and source[done] == ":":
+        text += ":"
+    cut = max(0, column - _WIDEST // 2) if len(text) > _WIDEST else 0
+    return Excerpt(
+        text[cut : cut + _WIDEST].rstrip(), column - cut, min(width, _WIDEST + cut - column)
+    )

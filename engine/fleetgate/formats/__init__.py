@@ -1,0 +1,1 @@
+"""Documents of every format to one fleet model."""

@@ -1,0 +1,1 @@
+"""fleetgate's own kinds."""

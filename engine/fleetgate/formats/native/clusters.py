@@ -1,0 +1,209 @@
+"""Cluster."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fleetgate.documents.tables import location_zones, table
+from fleetgate.formats import variables
+from fleetgate.formats.apis import Workloads
+from fleetgate.formats.native.templates import Linker
+from fleetgate.formats.reading import Reading, digest, repeats
+from fleetgate.model.cluster import Cluster, Confirmation, Member, Platform, Remark, Unreadable
+from fleetgate.model.place import Document, Place, Problem
+from fleetgate.model.pool import Fields, Pool, PoolSpec
+from fleetgate.model.profile import Profile, Stack, Template
+from fleetgate.model.schedule import Maintenance, Schedule
+from fleetgate.model.status import Status
+from fleetgate.model.values import Value
+from fleetgate.model.version import Version, parse_version
+
+_OWN_FIELDS = ("template", "location", "timeZone", "manifests", "maintenancePolicy", "natGateway")
+
+
+class _Nodes(Struct, rename="camel"):
+    control_plane: PoolSpec = PoolSpec()
+    worker_pools: tuple[PoolSpec, ...] = ()
+
+
+class NativeClusters:
+    def __init__(
+        self,
+        reading: Reading,
+        linker: Linker,
+        templates: dict[str, Template],
+        statuses: dict[str, Status],
+    ) -> None:
+        self._reading = reading
+        self._linker = linker
+        self._templates = templates
+        self._statuses = statuses
+        self._workloads = Workloads(reading)
+        self._in_templates = {link.id for t in templates.values() for link in t.links}
+        self._confirmations: dict[
+            tuple[Stack | None, frozenset[str], tuple[str, ...]], Confirmation
+        ] = {}
+
+    def members(self, documents: dict[str, Document]) -> dict[str, Member]:
+        specs = (document.data["spec"] for document in documents.values())
+        self._workloads.load({tuple(spec["manifests"]) for spec in specs if "manifests" in spec})
+        resolver = self._resolve
+        return {
+            name: Member(
+                name,
+                document,
+                document.data["metadata"].get("labels", {}),
+                self._context(name, document.data["spec"]),
+                resolver,
+            )
+            for name, document in documents.items()
+        }
+
+    def _context(self, name: str, spec: Value) -> Hashable:
+        context: list[Hashable] = []
+        if "profiles" in spec:
+            context.append(
+                self._linker.fingerprint(spec["profiles"], spec.get("maintenancePolicy"))
+            )
+            context.extend(link in self._in_templates for link in spec["profiles"])
+        elif template := self._templates.get(spec["template"]):
+            context.append(template.fingerprint)
+            if template.confirmed_for:
+                context.append(self._confirmation(template, spec))
+        if "manifests" in spec:
+            context.extend(use.origin for use in self._workloads.uses(tuple(spec["manifests"])))
+        if name in self._statuses:
+            context.append(digest(self._statuses[name].document.data))
+        return tuple(context)
+
+    def _confirmation(self, links: Template, spec: Value) -> Confirmation:
+        key = links.stack, links.confirmed_for, tuple(spec.get("confirmedFor", ()))
+        if key not in self._confirmations:
+            profiles = self._linker.profiles
+            self._confirmations[key] = variables.confirmation(links, frozenset(key[2]), profiles)
+        return self._confirmations[key]
+
+    def _links(self, member: Member) -> Template | Unreadable:
+        spec = member.document.data["spec"]
+        if "profiles" in spec:
+            return self._linker.link(member.document, owner=member.name)
+        if template := self._templates.get(spec["template"]):
+            return template
+        place = member.document.at("spec", "template")
+        return Unreadable(
+            self._reading.missing(
+                "ClusterTemplate", spec["template"], place, self._templates, member.name
+            )
+        )
+
+    def _resolve(self, member: Member) -> Cluster | Unreadable:
+        links = self._links(member)
+        if isinstance(links, Unreadable):
+            return links
+        stack = links.stack
+        if stack is None or stack.kubernetes is None:
+            return Unreadable(links.causes, links)
+        document, version, infra = member.document, stack.kubernetes, stack.profiles[0]
+        spec, place = document.data["spec"], Place(document, ("spec",))
+        nodes = msgspec.convert(spec, _Nodes, strict=False)
+        control_plane = Pool(nodes.control_plane, version, place.at("controlPlane"))
+        pools = tuple(
+            _pool(pool, version, Place(document, ("spec", "workerPools", index)))
+            for index, pool in enumerate(nodes.worker_pools)
+        )
+        if twice := _repeated_names(member.name, control_plane, pools):
+            return Unreadable(twice)
+        entries, entries_place = spec.get("variables", {}), place.at("variables")
+        assignments = variables.assignments(stack, entries, entries_place)
+        confirmation = self._confirmation(links, spec)
+        known = self._linker.profiles
+        last = [known[name] for name in confirmation.listed if name in known]
+        maintenance = self._linker.maintenance.get(links.maintenance or "")
+        globs = tuple(spec.get("manifests", ()))
+        return Cluster(
+            name=member.name,
+            document=document,
+            labels=member.labels,
+            platform=_platform(infra),
+            version=version,
+            version_place=next(link.place for link in links.links if link.profile is infra),
+            control_plane=control_plane,
+            pools=pools,
+            fields=_fields(document, confirmation, place),
+            stack=stack,
+            links=links,
+            release=infra.release,
+            assignments=assignments,
+            strays=variables.strays(assignments, entries, entries_place, last),
+            confirmation=confirmation,
+            maintenance=maintenance,
+            schedule=_schedule(maintenance, spec.get("timeZone"), spec.get("location", "")),
+            time_zone=spec.get("timeZone"),
+            gateway_members=int(spec["natGateway"]["members"]) if "natGateway" in spec else 0,
+            workloads=self._workloads.uses(globs) if globs else (),
+            shared_profiles=tuple(
+                index
+                for index, link in enumerate(links.links if links.owner else ())
+                if link.id in self._in_templates
+            ),
+            status=self._statuses.get(member.name),
+            remarks=tuple(
+                Remark(
+                    "policy-unused",
+                    f"The glob `{glob}` matches no YAML or JSON file.",
+                    place.at("manifests", i),
+                )
+                for i, glob in enumerate(globs)
+                if not glob.startswith("!") and not self._workloads.files((glob,))
+            ),
+        )
+
+
+def _pool(spec: PoolSpec, version: Version, place: Place) -> Pool:
+    held = parse_version(spec.hold_at) if spec.hold_at is not None else None
+    return Pool(spec, held or version, place, held is None)
+
+
+def _repeated_names(
+    cluster: str, control_plane: Pool, pools: tuple[Pool, ...]
+) -> tuple[Problem, ...]:
+    every = (control_plane, *pools)
+    found = []
+    if len({pool.spec.name for pool in every}) < len(every):
+        found += repeats("pools", [pool.name for pool in every], [pool.place for pool in every])
+    for pool in every:
+        if hosts := pool.spec.hosts:
+            places = [pool.place.at("hosts", index) for index in range(len(hosts))]
+            found += repeats("hosts", [host.name for host in hosts], places)
+    return tuple(replace(problem, cluster=cluster) for problem in found)
+
+
+def _fields(document: Document, confirmation: Confirmation, place: Place) -> Fields:
+    spec = document.data["spec"]
+    values = {key: spec[key] for key in _OWN_FIELDS if spec.get(key)}
+    values["metadata"] = {key: value for key, value in document.data["metadata"].items() if value}
+    values["confirmedFor"] = ", ".join(confirmation.listed)
+    return Fields(values, {(): place, ("metadata",): Place(document, ("metadata",))})
+
+
+@lru_cache(maxsize=1024)
+def _schedule(maintenance: Maintenance | None, own_zone: str | None, location: str) -> Schedule:
+    zone = own_zone or location_zones().get(location.lower(), "UTC")
+    return (
+        Schedule(maintenance.windows, maintenance.time_zone or zone)
+        if maintenance
+        else Schedule(time_zone=zone)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _platform(infra: Profile) -> Platform:
+    rows = table("platforms", dict[str, dict[str, Value]])
+    row = rows.get(infra.cloud_type, rows["other"])
+    distribution = next(pack.name for pack in infra.packs if pack.layer == "k8s")
+    return msgspec.convert(
+        {**row, "cloudType": infra.cloud_type, "distribution": distribution}, Platform
+    )

@@ -1,0 +1,54 @@
+"""ClusterProfile."""
+
+from fleetgate.formats.profiles import Refused, Written, build_pack, build_profile
+from fleetgate.formats.reading import Reading
+from fleetgate.model.place import Document, Place, Problem
+from fleetgate.model.profile import Pack, Profile, Variable
+from fleetgate.model.values import Value, as_text
+
+
+def read_profile(document: Document, reading: Reading) -> Profile:
+    spec, place = document.data["spec"], document.at("spec")
+    return build_profile(
+        document.data["metadata"]["name"],
+        spec["version"],
+        spec["type"],
+        spec.get("cloudType", "").lower(),
+        [_pack(pack, place.at("packs", i), reading) for i, pack in enumerate(spec["packs"])],
+        [_variable(v, place.at("variables", i)) for i, v in enumerate(spec.get("variables", ()))],
+        place,
+    )
+
+
+def _pack(pack: Value, place: Place, reading: Reading) -> Pack:
+    manifests = [
+        (entry["name"], _written(entry, "content", "file", place.at("manifests", i), reading))
+        for i, entry in enumerate(pack.get("manifests", ()))
+    ]
+    values = _written(pack, "values", "valuesFile", place, reading)
+    return build_pack(
+        pack["name"], pack["layer"], pack["version"], values, manifests, place, strict=True
+    )
+
+
+def _written(holder: Value, inline: str, by_file: str, place: Place, reading: Reading) -> Written:
+    if by_file not in holder:
+        return Written(holder.get(inline), place.at(inline))
+    file = reading.beside(place.at(by_file), holder[by_file])
+    if isinstance(file, Problem):
+        raise Refused([file])
+    return Written.file(file)
+
+
+def _variable(variable: Value, place: Place) -> Variable:
+    return Variable(
+        name=variable["name"],
+        place=place,
+        format=variable.get("format", "string"),
+        required=variable.get("required", False),
+        default=variable.get("default"),
+        regex=variable.get("regex", ""),
+        options=tuple(map(as_text, variable.get("options", ()))),
+        immutable=variable.get("immutable", False),
+        sensitive=variable.get("sensitive", False),
+    )

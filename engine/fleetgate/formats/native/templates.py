@@ -1,0 +1,95 @@
+"""ClusterTemplate, and the links that a cluster without one makes by itself."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from fleetgate.formats.reading import Reading, digest
+from fleetgate.model.place import Document, Problem
+from fleetgate.model.profile import Link, Pack, Profile, Stack, Template
+from fleetgate.model.schedule import Maintenance, parse_moment
+
+
+class Linker:
+    def __init__(
+        self, reading: Reading, profiles: dict[str, Profile], maintenance: dict[str, Maintenance]
+    ) -> None:
+        self._reading = reading
+        self.profiles = profiles
+        self.maintenance = maintenance
+        self._stacks: dict[tuple[str, ...], Stack | None] = {}
+
+    def template(self, document: Document, names: Collection[str]) -> Template:
+        """`names` are those of all the templates."""
+        template = self.link(document, owner=None)
+        self._reading.record(template.causes)
+        if template.after is not None and template.after not in names:
+            place = document.at("spec", "after")
+            self._reading.record(
+                self._reading.missing("ClusterTemplate", template.after, place, names)
+            )
+        return template
+
+    def link(self, document: Document, owner: str | None) -> Template:
+        spec, missing = document.data["spec"], self._reading.missing
+        links = tuple(
+            Link(name, document.at("spec", "profiles", index), self.profiles.get(name))
+            for index, name in enumerate(spec["profiles"])
+        )
+        causes: list[Problem] = []
+        for link in links:
+            if link.profile is None:
+                causes += missing("ClusterProfile", link.id, link.place, self.profiles, owner)
+        policy = spec.get("maintenancePolicy")
+        if policy is not None and policy not in self.maintenance:
+            place = document.at("spec", "maintenancePolicy")
+            causes += missing("MaintenancePolicy", policy, place, self.maintenance, owner)
+        return Template(
+            name=document.data["metadata"]["name"],
+            document=document,
+            links=links,
+            stack=None if causes else self._stack(tuple(spec["profiles"])),
+            causes=tuple(causes),
+            fingerprint=self.fingerprint(spec["profiles"], policy)
+            + (b"" if owner else digest(spec)),
+            owner=owner,
+            maintenance=policy,
+            after=spec.get("after"),
+            confirmed_for=frozenset(() if owner else spec.get("confirmedFor", ())),
+            upgrade_now=parse_moment(spec.get("upgradeNow", "")),
+        )
+
+    def fingerprint(self, profiles: list[str], policy: str | None) -> bytes:
+        """Changes whenever something behind these links does."""
+        maintenance = self.maintenance.get(policy or "")
+        linked = [p.fingerprint if (p := self.profiles.get(name)) else None for name in profiles]
+        return digest([linked, maintenance and maintenance.document.data.get("spec", {})])
+
+    def _stack(self, ids: tuple[str, ...]) -> Stack | None:
+        if ids not in self._stacks:
+            self._stacks[ids] = _stack([self.profiles[name] for name in ids])
+        return self._stacks[ids]
+
+
+def _stack(profiles: list[Profile]) -> Stack | None:
+    """The infra profile comes first. None if these profiles do not make one cluster."""
+    infra = [profile for profile in profiles if profile.type != "addon"]
+    if len(infra) != 1 or not infra[0].kubernetes:
+        return None
+    if len({profile.name for profile in profiles}) < len(profiles):
+        return None
+    ordered = infra + sorted((p for p in profiles if p.type == "addon"), key=lambda p: p.name)
+    entries = [(profile, pack) for profile in ordered for pack in profile.packs]
+    taken = Counter(_slot(pack) for _, pack in entries)
+    packs = {
+        _slot(pack) if taken[_slot(pack)] == 1 else f"{profile.name}/{pack.layer}/{pack.name}": (
+            profile,
+            pack,
+        )
+        for profile, pack in entries
+    }
+    apis = tuple(use for _, pack in entries for use in pack.apis)
+    return Stack(tuple(p.id for p in ordered), tuple(ordered), packs, infra[0].kubernetes, apis)
+
+
+def _slot(pack: Pack) -> str:
+    return f"addon/{pack.name}" if pack.layer == "addon" else pack.layer

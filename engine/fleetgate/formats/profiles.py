@@ -1,0 +1,192 @@
+"""Builds a profile from a format's description of it."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import semver
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fleetgate.documents.reader import Unparsable, decode
+from fleetgate.documents.templated import Templated, parse_templated, without_comments
+from fleetgate.formats.apis import removed_apis
+from fleetgate.formats.reading import digest, problem, repeats, unparsable
+from fleetgate.formats.variables import check
+from fleetgate.model.macros import macro_texts, variables_in
+from fleetgate.model.masking import is_credential_name
+from fleetgate.model.place import Document, Place, Problem
+from fleetgate.model.pool import place_of
+from fleetgate.model.profile import Pack, Profile, ProfileType, Release, Variable, VariableUse
+from fleetgate.model.values import KeyPath, Value, dig
+from fleetgate.model.version import parse_version
+from fleetgate.sources.tree import LARGEST_FILE
+
+WITHDRAWN = "fleetgate/withdrawn"
+
+
+class Refused(Exception):
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__()
+        self.problems = problems
+
+
+class Written(Struct, frozen=True):
+    """A mapping, or YAML text, and where it is."""
+
+    content: Value
+    place: Place
+
+    @classmethod
+    def file(cls, document: Document) -> "Written":
+        if len(document.source) > LARGEST_FILE:
+            failure = Unparsable("The file is larger than 16 MiB.", "Split it.", 1, "input-limit")
+            raise Refused([unparsable(document, failure)])
+        return cls(decode(document.source), document.at())
+
+
+@lru_cache(maxsize=512)
+def _parse(text: str) -> Templated | Unparsable:
+    try:
+        return parse_templated(text)
+    except Unparsable as failure:
+        return failure
+
+
+def _open(written: Written, strict: bool) -> Templated | str:
+    """Text that is not YAML stays text if it is another tool's template, or not ours to refuse."""
+    if not isinstance(written.content, str):
+        return Templated([written.content] if written.content else [])
+    parsed = _parse(written.content)
+    if isinstance(parsed, Templated):
+        return parsed
+    templated = any(line.lstrip().startswith(("{{", "{%")) for line in written.content.splitlines())
+    if parsed.rule == "yaml-invalid" and (templated or not strict):
+        return without_comments(written.content)
+    place = written.place
+    if place.document.data is None:
+        raise Refused([unparsable(place.document, parsed)])
+    message = f"In line {parsed.line} of this text: {parsed.cause}"
+    raise Refused([problem(parsed.rule, place, message, parsed.fix)])
+
+
+def build_pack(
+    name: str,
+    layer: str,
+    version: str,
+    values: Written,
+    manifests: Sequence[tuple[str, Written]],
+    place: Place,
+    *,
+    strict: bool,
+) -> Pack:
+    names = [manifest for manifest, _ in manifests]
+    if twice := repeats("manifests", names, [place.at("manifests", i) for i in range(len(names))]):
+        raise Refused(twice)
+    places: dict[KeyPath, Place] = {(): place, ("values",): values.place}
+    unquoted: set[KeyPath] = set()
+    opened = _open(values, strict)
+    data: Value = opened
+    if isinstance(opened, Templated):
+        single = len(opened.documents) == 1
+        data = opened.documents[0] if single else opened.documents or {}
+        unquoted.update(("values", *path[single:]) for path in opened.unquoted)
+    documents: dict[str, Value] = {}
+    for manifest, written in manifests:
+        places["manifests", manifest] = written.place
+        opened = _open(written, strict)
+        documents[manifest] = opened if isinstance(opened, str) else opened.documents
+        if isinstance(opened, Templated):
+            unquoted.update(("manifests", manifest, *path) for path in opened.unquoted)
+    kubernetes = parse_version(version) if layer == "k8s" else None
+    return Pack(
+        name=name,
+        layer=layer,
+        version=version,
+        values=data,
+        manifests=documents,
+        content={
+            "name": name,
+            "version": kubernetes.text if kubernetes else version,
+            "values": _with_config_opened(data) if layer == "k8s" else data,
+            "manifests": documents,
+        },
+        unquoted=frozenset(unquoted),
+        place=place,
+        places=places,
+        apis=tuple(use for _, w in manifests for use in removed_apis(w.content, w.place)),
+    )
+
+
+def _with_config_opened(values: Value) -> Value:
+    """An Edge distribution's `cluster.config` is YAML in a string."""
+    config = dig(values, "cluster", "config")
+    parsed = _parse(config) if isinstance(config, str) else None
+    if not isinstance(parsed, Templated) or len(parsed.documents) != 1:
+        return values
+    return {**values, "cluster": {**values["cluster"], "config": parsed.documents[0]}}
+
+
+def _uses(pack: Pack) -> Iterator[tuple[VariableUse, bool]]:
+    """Each use of a variable, and whether it is in a secret place."""
+    for path, text in macro_texts(pack.content):
+        for name in variables_in(text):
+            place = place_of(path, pack.places, pack.place).holding(f".spectro.var.{name}")
+            yield VariableUse(name, pack.name, place), pack.is_secret(path)
+
+
+def build_profile(
+    name: str,
+    version: str,
+    kind: ProfileType,
+    cloud_type: str,
+    packs: Sequence[Pack],
+    variables: Sequence[Variable],
+    place: Place,
+) -> Profile:
+    """`place` is the mapping that holds its version, type and packs."""
+    twice = repeats("variables", [v.name for v in variables], [v.place for v in variables])
+    twice += repeats("packs", [f"{p.layer}/{p.name}" for p in packs], [p.place for p in packs])
+    if twice:
+        raise Refused(twice)
+    uses = [use for pack in packs for use in _uses(pack)]
+    hidden = {use.name for use, secret in uses if secret}
+    first_uses = {use.name: use for use, _ in reversed(uses)}
+    declared = tuple(_finish(variable, variable.name in hidden) for variable in variables)
+    kubernetes = next((parse_version(p.version) for p in packs if p.layer == "k8s"), None)
+    metadata = place.document.data.get("metadata")
+    annotations = dig(metadata, "annotations")
+    withdrawn = isinstance(annotations, dict) and WITHDRAWN in annotations
+    content = {
+        "type": kind,
+        "cloudType": cloud_type,
+        "packs": {
+            pack.name if pack.layer == "addon" else f"{pack.name} ({pack.layer})": pack.content
+            for pack in packs
+        },
+        "variables": {variable.name: variable.declaration for variable in declared},
+    }
+    release = None
+    if kubernetes and kind != "addon":
+        order = semver.Version.parse(version, optional_minor_and_patch=True)
+        release = Release(name, f"{name}@{version}", kubernetes.minor, order, withdrawn)
+    return Profile(
+        name=name,
+        version=version,
+        type=kind,
+        cloud_type=cloud_type,
+        packs=tuple(packs),
+        variables=declared,
+        uses=tuple(first_uses[name] for name in sorted(first_uses)),
+        kubernetes=kubernetes,
+        release=release,
+        content=content,
+        fingerprint=digest(content),
+        place=place,
+    )
+
+
+def _finish(variable: Variable, in_secret_place: bool) -> Variable:
+    secret = variable.secret or variable.sensitive or is_credential_name(variable.name)
+    variable = replace(variable, secret=secret or in_secret_place)
+    default, fault = check(variable, variable.default)
+    return replace(variable, default=default, default_fault=fault)
