@@ -1,0 +1,68 @@
+"""What an engine offers, and the little that is known of an expression without parsing it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any, Protocol
+
+MOST_ITERATIONS = 10_000
+
+Variables = Sequence[tuple[str, str]]
+"""Names and expressions, in order. Each is read as `variables.NAME`, and only then evaluated."""
+
+
+class CelError(Exception):
+    """An expression does not compile, or fails while it runs."""
+
+
+class Engine(Protocol):
+    def compile(self, expression: str, variables: Variables = ()) -> Any:
+        """A program for `run`."""
+
+    def bind(self, values: dict[str, Any]) -> Any:
+        """A scope for `run`, from JSON-like values and what `timestamp` gives."""
+
+    def timestamp(self, moment: datetime) -> Any: ...
+
+    def run(self, program: Any, scope: Any) -> Any:
+        """The result as plain Python values."""
+
+
+_TOKEN = re.compile(
+    r"""//[^\n]*|[rR][bB]?(?:'''.*?'''|\"\"\".*?\"\"\"|'[^'\n]*'|"[^"\n]*")"""
+    r"""|'''(?:\\.|.)*?'''|\"\"\"(?:\\.|.)*?\"\"\"|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
+    r"|\.\s*\??\s*\w+|(?P<root>[A-Za-z_]\w*)(?:\s*\.\s*\??\s*(?P<field>\w+)\b(?!\s*\())?|[0-9]\w*",
+    re.DOTALL,
+)
+
+
+def selections(expression: str) -> Iterator[re.Match[str]]:
+    """Each name outside strings and comments (`root`), with the `field` read from it, if any."""
+    return (found for found in _TOKEN.finditer(expression) if found["root"])
+
+
+def replace_variables(expression: str, replacements: dict[str, str]) -> str:
+    def swap(found: re.Match[str]) -> str:
+        is_variable = found["root"] == "variables" and found["field"] in replacements
+        return replacements[found["field"]] if is_variable else found[0]
+
+    return _TOKEN.sub(swap, expression)
+
+
+def needed(expression: str, variables: Variables) -> Variables:
+    """The variables that an expression reads, directly or through others."""
+    wanted = {found["field"] for found in selections(expression) if found["root"] == "variables"}
+    kept = []
+    for name, inner in reversed(variables):
+        if name in wanted:
+            wanted.remove(name)
+            wanted.update(f["field"] for f in selections(inner) if f["root"] == "variables")
+            kept.append((name, inner))
+    if wanted:
+        name = sorted(wanted, key=str)[0]
+        raise CelError(
+            f"no earlier variable is named `{name}`"
+            if name
+            else "read a variable as variables.NAME"
+        )
+    return kept[::-1]

@@ -1,0 +1,1 @@
+"""Two fleets to changes, steps and windows."""

@@ -1,0 +1,126 @@
+"""What differs in a cluster's own fields, its variables and its pools."""
+
+from collections.abc import Container, Iterator
+
+import msgspec
+
+from fleetgate.model.change import Edit, VariableChange
+from fleetgate.model.cluster import Assignment, Cluster, Platform
+from fleetgate.model.masking import is_secret_path, secrets_in, show
+from fleetgate.model.place import Place
+from fleetgate.model.plan import CONTROL_PLANE, FieldChange
+from fleetgate.model.pool import Pool, PoolSpec, Rollout, Taint, place_of
+from fleetgate.model.schedule import parse_moment, rfc3339
+from fleetgate.model.values import ABSENT, Difference, Value, differences, same, spell
+from fleetgate.model.version import parse_version
+from fleetgate.planning.impact import Manner, look_up, manner
+
+
+def _edit(
+    platform: Platform,
+    section: str,
+    prefix: str,
+    found: Difference,
+    place: Place,
+    how: Manner | None = None,
+) -> Edit:
+    path, old, new = found
+    row = look_up(platform, section, path, how or manner(old, new))
+    # A file's content, as in a bootstrap configuration, could hold anything.
+    secret = is_secret_path(path) or "content" in path
+    shown = show(old, secret=secret), show(new, secret=secret)
+    return Edit(
+        FieldChange(prefix + spell(path), *shown, row.action, (), row.caveat),
+        place,
+        row.reach,
+        row.note,
+    )
+
+
+def cluster_edits(old: Cluster, new: Cluster) -> list[Edit]:
+    platform, fields = new.platform, new.fields
+    edits = [
+        _edit(platform, "cluster", "", found, place_of(found[0], fields.places, new.document.at()))
+        for found in differences(old.fields.values, fields.values)
+    ]
+    if old.platform.cloud_type != platform.cloud_type:
+        moved = ("cloudType",), old.platform.cloud_type, platform.cloud_type
+        edits.append(_edit(platform, "cluster", "", moved, new.version_place))
+    if old.stack.ids != new.stack.ids:
+        linked = (", ".join(cluster.stack.ids) for cluster in (old, new))
+        edits.append(
+            Edit(FieldChange("profiles", next(linked), next(linked), "none"), new.version_place)
+        )
+    return edits
+
+
+def variable_changes(
+    old: Cluster, new: Cluster, secret: Container[str]
+) -> tuple[VariableChange, ...]:
+    """A variable does nothing by itself. The fields that use it carry its impact."""
+    before = {(a.profile, a.variable.name): a for a in old.assignments if a.given}
+    changes = []
+    for assignment in new.assignments:
+        was = before.pop((assignment.profile, assignment.variable.name), None)
+        if was is None and not assignment.given:
+            continue
+        if was is None or not assignment.given or not same(was.value, assignment.value):
+            changes.append(_variable_change(was, assignment, secret))
+    return (*changes, *(_variable_change(was, None, secret) for was in before.values()))
+
+
+def _variable_change(
+    old: Assignment | None, new: Assignment | None, secret: Container[str]
+) -> VariableChange:
+    present = [assignment for assignment in (old, new) if assignment]
+    name = present[0].name
+    hidden = name in secret or any(a.variable.secret or any(secrets_in(a.value)) for a in present)
+    was, now = (show(a.value if a and a.given else ABSENT, secret=hidden) for a in (old, new))
+    return VariableChange(old, new, FieldChange(f"variables.{name}", was, now, "none"))
+
+
+def pool_edits(old: Pool, new: Pool, platform: Platform) -> list[Edit]:
+    edits = []
+    for found in _pool_differences(old, new):
+        path, _, after = found
+        released = path == ("holdAt",) and after is ABSENT and old.version != new.version
+        prefix = "controlPlane." if new.name == CONTROL_PLANE else f"workerPools[{new.name}]."
+        how: Manner | None = "released" if released else None
+        edits.append(_edit(platform, "pool", prefix, found, new.at(*path), how))
+    return edits
+
+
+def _pool_differences(old: Pool, new: Pool) -> Iterator[Difference]:
+    if not same(old.spec, new.spec):
+        yield from differences(_comparable(old.spec), _comparable(new.spec))
+    if old.extra or new.extra:
+        yield from differences(old.extra and old.extra.values, new.extra and new.extra.values)
+
+
+def _comparable(spec: PoolSpec) -> dict[str, Value]:
+    """Its fields, less their order, their spelling and their defaults."""
+    fields: dict[str, Value] = msgspec.to_builtins(spec)
+    if spec.zones:
+        fields["zones"] = ", ".join(sorted(set(spec.zones)))
+    if spec.taints:
+        fields["taints"] = _taints(spec.taints)
+    if spec.hosts:
+        fields["hosts"] = {
+            host.name: {
+                key: value
+                for key, value in (("labels", host.labels), ("taints", _taints(host.taints)))
+                if value
+            }
+            for host in spec.hosts
+        }
+    if spec.rollout == Rollout():
+        del fields["rollout"]
+    if moment := parse_moment(spec.rollout_after or ""):
+        fields["rolloutAfter"] = rfc3339(moment)
+    if held := parse_version(spec.hold_at or ""):
+        fields["holdAt"] = held.text
+    return fields
+
+
+def _taints(taints: list[Taint]) -> dict[str, str]:
+    return {f"{taint.key}:{taint.effect}": taint.value for taint in taints}

@@ -1,0 +1,69 @@
+"""Looks a changed field up in the impact tables."""
+
+import re
+from functools import cache, lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+from fleetgate.documents.tables import table
+from fleetgate.model.change import Reach
+from fleetgate.model.cluster import Platform
+from fleetgate.model.plan import Effect
+from fleetgate.model.values import ABSENT, KeyPath, Value
+
+Manner = Literal["changed", "removed", "lowered", "released"]
+
+
+class Row(
+    Struct,
+    frozen=True,
+    kw_only=True,
+    forbid_unknown_fields=True,
+    rename={"sections": "in", "cloud_types": "cloudTypes"},
+):
+    """`policies/tables/impact/common.yaml` describes the fields."""
+
+    sections: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    when: Manner | None = None
+    cloud_types: tuple[str, ...] = ()
+    distributions: tuple[str, ...] = ()
+    action: Effect
+    reach: Reach = "pools"
+    caveat: str = ""
+    image: bool = False
+    note: str = ""
+
+
+@cache
+def rows(name: str) -> tuple[Row, ...]:
+    return table(f"impact/{name}", tuple[Row, ...])
+
+
+@cache
+def _pattern(paths: tuple[str, ...]) -> re.Pattern[str]:
+    choices = "|".join(re.escape(path).replace(r"\*", ".*") for path in paths)
+    return re.compile(rf"(?:{choices})(?:\.|\Z)", re.DOTALL)
+
+
+def manner(old: Value, new: Value) -> Manner:
+    if new is ABSENT:
+        return "removed"
+    return "lowered" if type(old) is int and type(new) is int and new < old else "changed"
+
+
+@lru_cache(maxsize=1 << 14)
+def look_up(platform: Platform, section: str, path: KeyPath, how: Manner = "changed") -> Row:
+    # Keys are joined with dots, so `system.uri` matches whether it is one key or two.
+    dotted = ".".join(str(int(key)) if isinstance(key, int) else key for key in path)
+    return next(
+        row
+        for name in platform.impact_tables
+        for row in rows(name)
+        if (not row.sections or section in row.sections)
+        and row.when in (None, how)
+        and (not row.cloud_types or platform.cloud_type in row.cloud_types)
+        and (not row.distributions or platform.distribution in row.distributions)
+        and (not row.paths or _pattern(row.paths).match(dotted))
+    )

@@ -1,0 +1,55 @@
+"""What a change reaches."""
+
+from collections.abc import Iterable
+
+from fleetgate.model.cluster import Cluster, Member, Unreadable
+from fleetgate.model.fleet import Fleet
+from fleetgate.model.place import Problem
+from fleetgate.model.values import same
+
+Resolved = Cluster | Unreadable | None
+
+
+def _differs(old: Member | None, new: Member | None) -> bool:
+    if old is None or new is None:
+        return True
+    return old.context != new.context or not same(old.document.data, new.document.data)
+
+
+def changed_clusters(base: Fleet, head: Fleet) -> set[str]:
+    """Those whose own document changes, or anything that they are built from."""
+    old, new = base.clusters, head.clusters
+    return {name for name in old.keys() | new.keys() if _differs(old.get(name), new.get(name))}
+
+
+def changed_documents(base: Fleet, head: Fleet) -> set[tuple[str, str]]:
+    """The kind and identity of each other document that is added, edited or removed."""
+    changed = set(base.documents.keys() ^ head.documents.keys())
+    for key in base.documents.keys() & head.documents.keys():
+        old, new = base.documents[key].data, head.documents[key].data
+        kind, name = key
+        if kind == "ClusterProfile":
+            unchanged = base.profiles[name].fingerprint == head.profiles[name].fingerprint
+            unchanged = unchanged and same(old.get("metadata"), new.get("metadata"))
+        else:
+            unchanged = same(old, new)
+        if not unchanged:
+            changed.add(key)
+    return changed
+
+
+def identities(problems: Iterable[Problem]) -> set[tuple[str, bytes]]:
+    return {(problem.rule, problem.basis) for problem in problems}
+
+
+def fresh(problems: Iterable[Problem], known: set[tuple[str, bytes]]) -> list[Problem]:
+    """Those that are not among the `known` identities of the other side's."""
+    return [problem for problem in problems if (problem.rule, problem.basis) not in known]
+
+
+def resolve(fleet: Fleet, name: str, elsewhere: set[tuple[str, bytes]]) -> Resolved:
+    """A cluster on one side. An absent one may be in a file that only this side cannot read."""
+    if member := fleet.clusters.get(name):
+        return member.resolve()
+    causes = fresh(fleet.casualties.holding("Cluster", name), elsewhere)
+    return Unreadable(tuple(causes)) if causes else None

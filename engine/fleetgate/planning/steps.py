@@ -1,0 +1,207 @@
+"""Turns a cluster's edits into one step for each pool, in order."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec import Struct
+
+from fleetgate.model.change import MAY_REPAVE, Consequence, Edit
+from fleetgate.model.cluster import Cluster
+from fleetgate.model.plan import STRENGTH, Action, Step
+from fleetgate.model.pool import Pool
+from fleetgate.planning.edits import pool_edits
+from fleetgate.planning.rollout import pace
+
+_DISRUPTIVE = ("restart", "reboot", "repave")
+
+
+class _Force(Struct, frozen=True, gc=False):
+    """The strongest action among some edits, and the edits that call for it."""
+
+    action: Action
+    edits: tuple[Edit, ...]
+    causes: tuple[str, ...]
+    doubts: tuple[Edit, ...]
+    certain: bool
+    waits: bool
+    notes: tuple[str, ...]
+
+
+def _force(edits: Sequence[Edit]) -> _Force | None:
+    action: Action = max(
+        (edit.field.action for edit in edits), key=STRENGTH.__getitem__, default="none"
+    )
+    if action == "none":
+        return None
+    forcing = tuple(edit for edit in edits if edit.field.action == action)
+    sure = tuple(edit for edit in forcing if edit.field.caveat != MAY_REPAVE)
+    certain = bool(sure) or action != "repave"
+    doubts: tuple[Edit, ...]
+    if action == "repave" and sure:
+        forcing, doubts = sure, ()
+    else:
+        doubts = tuple(edit for edit in edits if edit.field.caveat == MAY_REPAVE)
+    return _Force(
+        action,
+        forcing,
+        tuple(edit.field.path for edit in forcing),
+        doubts,
+        certain,
+        all(edit.profile for edit in forcing),
+        tuple(dict.fromkeys(edit.note for edit in edits if edit.note)),
+    )
+
+
+class Steps:
+    """Edits to packs start at `window`, where that is not None. All others start on merge."""
+
+    def __init__(
+        self,
+        old: Cluster,
+        new: Cluster,
+        shared: Sequence[Edit],
+        window: datetime | None,
+        minutes_per_node: float,
+    ) -> None:
+        self._cluster = new
+        self._window = window
+        self._minutes_per_node = minutes_per_node
+        self._elapsed: dict[datetime | None, int] = {}
+        self._workers_from: dict[datetime | None, int] = {}
+        self._reached: dict[tuple[Action, str], list[tuple[Step, tuple[Edit, ...]]]] = {}
+        self.steps: list[Step] = []
+        self.pool_edits: list[Edit] = []
+
+        acting = [edit for edit in shared if edit.field.action != "none"]
+        to_workers = [edit for edit in acting if edit.reach == "pools"]
+        to_control_plane = [edit for edit in acting if edit.reach != "cluster"]
+        force = _force(to_workers)
+        alike = len(to_control_plane) == len(to_workers)
+        self._pool(
+            old.control_plane,
+            new.control_plane,
+            to_control_plane,
+            force if alike else _force(to_control_plane),
+        )
+        self._workers_from = dict(self._elapsed)
+        before = {pool.spec.name: pool for pool in old.pools}
+        for pool in new.pools:
+            if was := before.pop(pool.spec.name, None):
+                self._pool(was, pool, to_workers, force)
+            else:
+                self.steps.append(whole_pool("create", pool))
+        self.steps += [whole_pool("delete", pool) for pool in before.values()]
+        if last := _force([edit for edit in acting if edit.reach == "cluster"]):
+            start = window if last.waits else None
+            after = self._elapsed.get(start, 0)
+            self.steps.append(
+                Step(
+                    pool=None,
+                    action=last.action,
+                    start=start,
+                    after_minutes=after,
+                    causes=last.causes,
+                    notes=last.notes,
+                )
+            )
+
+    @property
+    def minutes(self) -> int:
+        return sum(self._elapsed.values())
+
+    @property
+    def minutes_in_window(self) -> int:
+        return self._elapsed.get(self._window, 0) if self._window else 0
+
+    def _pool(self, old: Pool, pool: Pool, shared: list[Edit], force: _Force | None) -> None:
+        platform = self._cluster.platform
+        own = pool_edits(old, pool, platform)
+        self.pool_edits += own
+        if force and force.action == "repave" and pool.held:
+            held, force = force, _force(own)
+            if force is None or STRENGTH[force.action] < STRENGTH["hold"]:
+                notes = (_held_note(old, pool), *(force.notes if force else ()))
+                force = _Force("hold", (), held.causes, (), True, held.waits, notes)
+        elif own:
+            force = _force([*shared, *own])
+        if force is None:
+            return
+        notes, action = force.notes, force.action
+        if own:
+            notes += _size_notes(old, pool, action)
+        if action == "repave" and pool.on_delete:
+            action = "on-delete"
+            notes += ("Each node is replaced only when you delete it.",)
+        timing = pace(action, pool, platform, self._minutes_per_node)
+        start = self._window if force.waits else None
+        clock = self._workers_from if platform.pools_side_by_side else self._elapsed
+        after = clock.get(start, 0)
+        self._elapsed[start] = max(self._elapsed.get(start, 0), after + timing.minutes)
+        step = Step(
+            pool=pool.spec.name,
+            action=action,
+            nodes=pool.most,
+            nodes_before=old.most,
+            max_surge=timing.max_surge,
+            max_unavailable=timing.max_unavailable,
+            start=start,
+            after_minutes=after,
+            minutes=timing.minutes,
+            lowest_capacity=timing.lowest_capacity,
+            certain=force.certain,
+            sized=pool.spec.replicas is not None or pool.spec.autoscaler is not None,
+            causes=force.causes,
+            notes=notes,
+        )
+        self.steps.append(step)
+        if force.action in _DISRUPTIVE and force.certain:
+            self._reached.setdefault((force.action, ""), []).append((step, force.edits))
+        if force.doubts:
+            self._reached.setdefault(("repave", MAY_REPAVE), []).append((step, force.doubts))
+
+    def consequences(self, edits: Sequence[Edit]) -> tuple[Consequence, ...]:
+        """`edits` are all of the cluster's, since some caveats concern those that make no step."""
+        found = [
+            Consequence(
+                action,
+                caveat,
+                tuple([step.pool or "" for step, _ in reached]),
+                sum([step.nodes for step, _ in reached]),
+                tuple({id(edit): edit for _, forcing in reached for edit in forcing}.values()),
+                any(step.start is None for step, _ in reached),
+            )
+            for (action, caveat), reached in self._reached.items()
+        ]
+        qualified: dict[str, list[Edit]] = {}
+        for edit in edits:
+            if edit.field.caveat not in ("", MAY_REPAVE):
+                qualified.setdefault(edit.field.caveat, []).append(edit)
+        found += [
+            Consequence(group[0].field.action, caveat, (), 0, tuple(group), True)
+            for caveat, group in qualified.items()
+        ]
+        return tuple(found)
+
+
+def whole_pool(action: Action, pool: Pool) -> Step:
+    before = pool.most if action == "delete" else 0
+    return Step(pool=pool.name, action=action, nodes=pool.most, nodes_before=before)
+
+
+def _held_note(old: Pool, pool: Pool) -> str:
+    return f"It stays on {old.version if pool.deferred else pool.version}."
+
+
+def _size_notes(old: Pool, pool: Pool, action: Action) -> tuple[str, ...]:
+    notes = []
+    if (old.fewest, old.most) != (pool.fewest, pool.most) and action != "scale":
+        notes.append(f"It also scales from {_size(old)} to {_size(pool)} nodes, on merge.")
+    if pool.held and pool.most > old.most:
+        notes.append(
+            f"New nodes join at its held version, {old.version if pool.deferred else pool.version}."
+        )
+    return tuple(notes)
+
+
+def _size(pool: Pool) -> str:
+    return str(pool.most) if pool.fewest == pool.most else f"{pool.fewest}-{pool.most}"

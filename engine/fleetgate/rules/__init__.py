@@ -1,0 +1,1 @@
+"""Facts and CEL policies to findings."""

@@ -1,0 +1,172 @@
+"""Compiles a policy, and works out which facts it reads."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from fleetgate.cel import CelError, Engine
+from fleetgate.cel.engine import Variables, needed, replace_variables, selections
+from fleetgate.model.gate import Operation, Policy, Validation
+from fleetgate.model.place import Place
+from fleetgate.model.spelling import listing, nearest
+from fleetgate.model.values import KeyPath
+from fleetgate.rules.facts import BINDINGS, FIELDS, bindings_of
+
+Reads = frozenset[tuple[str, str | None]]
+"""Bindings, each with a field that is read from it, or None for all of them."""
+
+_LOOP_VARIABLE = re.compile(
+    r"\.\s*(?:all|exists|exists_one|existsOne|map|filter|bind|optMap|optFlatMap|sortBy)\s*\(\s*(\w+)\s*,"
+)
+_PATH_KEY = re.compile(r"""\[(\d+)\]|\[['"](.*?)['"]\]|([^.\[\]]+)""")
+_PLAIN_PATH = re.compile(r"\w+(?:\.\w+)*")
+
+
+class Invalid(Exception):
+    """A policy does not compile, fails while it runs, or gives the wrong type."""
+
+    def __init__(self, place: Place, cause: str) -> None:
+        super().__init__(cause)
+        self.place, self.cause = place, cause
+
+
+class Expression(Struct, frozen=True):
+    text: str
+    program: Any
+    place: Place
+    reads: Reads
+
+
+class Check(Struct, frozen=True):
+    """`list_path` is its `forEach` as a path, if it is no more than that."""
+
+    written: Validation
+    holds: Expression
+    for_each: Expression | None
+    message: Expression | None
+    fix: Expression | None
+    field_path: KeyPath
+    list_path: KeyPath
+
+
+class Compiled(Struct, frozen=True, eq=False):
+    """A built-in policy has `screens`: for each check, an expression that is true if it passes."""
+
+    policy: Policy
+    operations: tuple[Operation, ...]
+    conditions: tuple[Expression, ...]
+    variables: dict[str, Expression]
+    checks: tuple[Check, ...]
+    reads: Reads
+    screens: tuple[str, ...]
+
+
+class _Compiler:
+    def __init__(self, policy: Policy, engine: Engine) -> None:
+        self._engine = engine
+        self._target = policy.spec.target
+        self.variables = [
+            (variable.name, variable.expression) for variable in policy.spec.variables
+        ]
+        self.reads: set[tuple[str, str | None]] = set()
+
+    def expression(
+        self, text: str, place: Place, variables: Variables | None = None, *, item: bool
+    ) -> Expression:
+        variables = self.variables if variables is None else variables
+        try:
+            program = self._engine.compile(text, variables)
+            texts = [text, *(inner for _, inner in needed(text, variables))]
+            reads = frozenset(read for inner in texts for read in self._reads(inner, item))
+        except CelError as error:
+            raise Invalid(place, f"does not compile: {error}") from None
+        self.reads |= reads
+        return Expression(text, program, place, reads)
+
+    def _reads(self, text: str, item: bool) -> Iterable[tuple[str, str | None]]:
+        local = set(_LOOP_VARIABLE.findall(text))
+        available = bindings_of(self._target)
+        for found in selections(text):
+            root, field = found["root"], found["field"]
+            if root in available:
+                if field and root in FIELDS and field not in FIELDS[root]:
+                    if root in local:
+                        continue
+                    meant = nearest(field, FIELDS[root])
+                    raise CelError(
+                        f"`{root}` has no field `{field}`"
+                        + f"; did you mean `{meant}`?" * bool(meant)
+                    )
+                yield root, field
+            elif root == "item" and not item and root not in local:
+                raise CelError("`item` needs a `forEach`")
+            elif root in BINDINGS and root != "item" and root not in local:
+                raise CelError(
+                    f"a {self._target} policy has no `{root}`, only {listing(available, 9)}"
+                )
+
+    def check(self, written: Validation, place: Place) -> Check:
+        looping = written.for_each is not None
+
+        def optional(text: str | None, key: str, item: bool = looping) -> Expression | None:
+            return None if text is None else self.expression(text, place.at(key), item=item)
+
+        is_path = written.for_each is not None and _PLAIN_PATH.fullmatch(written.for_each.strip())
+        return Check(
+            written,
+            self.expression(written.expression, place.at("expression"), item=looping),
+            optional(written.for_each, "forEach", item=False),
+            optional(written.message_expression, "messageExpression"),
+            optional(written.fix_expression, "fixExpression"),
+            _path(written.field_path or ""),
+            _path(is_path[0]) if is_path else (),
+        )
+
+
+def _path(text: str) -> KeyPath:
+    return tuple(
+        int(index) if index else quoted or key for index, quoted, key in _PATH_KEY.findall(text)
+    )
+
+
+def compile_policy(policy: Policy, engine: Engine) -> Compiled:
+    spec, place = policy.spec, policy.document.at("spec")
+    compiler = _Compiler(policy, engine)
+    variables: dict[str, Expression] = {}
+    for index, (name, text) in enumerate(compiler.variables):
+        where = place.at("variables", index, "expression")
+        if name in variables:
+            raise Invalid(where, f"defines the variable `{name}` twice")
+        variables[name] = compiler.expression(text, where, compiler.variables[:index], item=True)
+    conditions = tuple(
+        compiler.expression(
+            condition.expression, place.at("matchConditions", i, "expression"), item=False
+        )
+        for i, condition in enumerate(spec.match_conditions)
+    )
+    checks = tuple(
+        compiler.check(v, place.at("validations", i)) for i, v in enumerate(spec.validations)
+    )
+    # A rule about the change itself would otherwise miss the largest change there is.
+    sees_deletion = spec.target == "Cluster" and any(root == "change" for root, _ in compiler.reads)
+    operations = spec.operations or (
+        ("CREATE", "UPDATE", "DELETE") if sees_deletion else ("CREATE", "UPDATE")
+    )
+    screens = tuple(_screen(policy, v) for v in spec.validations) if policy.built_in else ()
+    return Compiled(
+        policy, operations, conditions, variables, checks, frozenset(compiler.reads), screens
+    )
+
+
+def _screen(policy: Policy, validation: Validation) -> str:
+    """A validation with its conditions, loop and variables, as one boolean expression."""
+    text = validation.expression
+    if validation.for_each:
+        text = f"({validation.for_each}).all(item, {text})"
+    for condition in reversed(policy.spec.match_conditions):
+        text = f"!({condition.expression}) || ({text})"
+    for variable in reversed(policy.spec.variables):
+        text = replace_variables(text, {variable.name: f"({variable.expression})"})
+    return text

@@ -1,0 +1,322 @@
+"""`change`."""
+
+from datetime import datetime
+
+from fleetgate.model.change import Change, Consequence, Move
+from fleetgate.model.cluster import Cluster
+from fleetgate.model.masking import secret_name
+from fleetgate.model.place import Place
+from fleetgate.model.plan import CONTROL_PLANE, FieldChange, Step
+from fleetgate.model.pool import Pool
+from fleetgate.model.profile import Release
+from fleetgate.model.schedule import rfc3339
+from fleetgate.model.spelling import count, listing
+from fleetgate.model.values import KeyPath, Value
+from fleetgate.planning.apis import removed_in, replacement
+from fleetgate.planning.planner import upgrade_chain
+from fleetgate.planning.releases import Releases
+from fleetgate.rules.facts.pool import repels, version_facts
+from fleetgate.rules.subject import About, Context, Fact, Notice, at, each, notices
+
+
+def _cluster(change: Change) -> Cluster:
+    cluster = change.new or change.old
+    assert cluster, "a change has a cluster on one side at least"
+    return cluster
+
+
+def _step(step: Step) -> dict[str, Value]:
+    return {
+        "pool": step.pool,
+        "action": step.action,
+        "nodes": step.nodes,
+        "nodesBefore": step.nodes_before,
+        "maxSurge": step.max_surge,
+        "maxUnavailable": step.max_unavailable,
+        "onMerge": step.start is None,
+        "sized": step.sized,
+    }
+
+
+def _step_place(change: Change, step: Step, path: KeyPath) -> Place:
+    cluster = change.old if step.action == "delete" and change.old else _cluster(change)
+    pool = next((p for p in (cluster.control_plane, *cluster.pools) if p.name == step.pool), None)
+    return pool.at(*path) if pool else change.version_place
+
+
+def _field(field: FieldChange) -> dict[str, Value]:
+    return {"path": field.path, "old": field.old, "new": field.new, "action": field.action}
+
+
+def _describe(field: FieldChange) -> str:
+    if field.count > 1 or field.old == field.new:
+        return field.path
+    if field.old is None or field.new is None:
+        return f"{field.path} ({'added' if field.old is None else 'removed'})"
+    return f"{field.path} ({field.old} to {field.new})"
+
+
+def _consequence(consequence: Consequence) -> dict[str, Value]:
+    return {
+        "action": consequence.action,
+        "caveat": consequence.caveat,
+        "nodes": count(consequence.nodes, "node"),
+        "pools": listing(consequence.pools),
+        "cause": listing([_describe(edit.field) for edit in consequence.edits], 3),
+        "onMerge": consequence.on_merge,
+    }
+
+
+def _age(moment: datetime, now: datetime) -> str:
+    hours = max(int((now - moment).total_seconds()) // 3600, 0)
+    return (
+        count(hours // 24, "day")
+        if hours >= 48
+        else count(hours, "hour")
+        if hours
+        else "under an hour"
+    )
+
+
+def _move(move: Move, now: datetime) -> dict[str, Value]:
+    old, new, sighting = move.old, move.new, move.sighting
+    facts = {
+        "name": move.name,
+        "written": version_facts(move.written),
+        "running": version_facts(move.running),
+        "after": version_facts(move.after),
+        "declared": (new.version if new else move.after).minor,
+        "stays": bool(new and new.held),
+        "falls": move.after.is_below(move.written),
+        "evidence": f"{sighting.host.name} was seen on it {_age(sighting.at, now)} ago"
+        if sighting
+        else "",
+        "lingers": bool(old and (old.on_delete or old.deferred)) and not move.shown,
+    }
+    if old and new and new.spec.hold_at is not None:
+        facts["hold"] = {
+            "stays": move.after.agrees_with(move.written) or move.after.agrees_with(move.running),
+            "grows": new.most > old.most or new.fewest > old.fewest,
+        }
+    return facts
+
+
+def _moves(change: Change, context: Context) -> list[Value]:
+    return [_move(move, context.now) for move in change.moves[1:]]
+
+
+def _move_about(change: Change, _: Context, path: KeyPath) -> About | None:
+    if not path or not isinstance(path[0], int) or path[0] + 1 >= len(change.moves):
+        return None
+    move = change.moves[path[0] + 1]
+    if move.sighting and move.new is None:
+        return About(move.sighting.host.place)
+    return About(move.new.at(*path[1:]) if move.new else change.version_place)
+
+
+def _control_plane(change: Change, context: Context) -> dict[str, Value] | None:
+    if not change.moves or change.old is None or change.new is None:
+        return None
+    move, waiting = change.moves[0], change.waiting
+    facts = _move(move, context.now)
+    facts["rises"] = move.written.is_below(move.after)
+    facts["chained"] = bool(upgrade_chain(change.old, change.new))
+    # Nothing has moved yet, so taking the earlier change back downgrades nothing.
+    facts["reverts"] = (
+        bool(waiting and not waiting.begun)
+        and facts["falls"]
+        and not move.after.is_below(move.running)
+    )
+    return facts
+
+
+def _waiting(change: Change, _: Context) -> dict[str, Value] | None:
+    waiting, old = change.waiting, change.old
+    if waiting is None or old is None:
+        return None
+    if waiting.profiles[:1] == old.stack.ids[:1] and waiting.version == old.version:
+        return None
+    move = change.moves[0]
+    if move.shown and waiting.version != old.version and not move.running.is_below(old.version):
+        return None
+    return {
+        "commit": waiting.commit[:12],
+        "release": old.release.name if old.release else old.version.text,
+        "opens": rfc3339(waiting.opens),
+        "closes": rfc3339(waiting.closes),
+    }
+
+
+def _track(change: Change, context: Context) -> dict[str, Value] | None:
+    if context.base is None or change.old is None or change.new is None:
+        return None
+    base, old, new = context.base, change.old.release, change.new.release
+    minors = range(change.moves[0].running.minor + 1, change.new.version.minor)
+    releases = context.once(Releases, lambda: Releases(base, context.head))
+    key = old and old.name, new and new.name, minors
+    return context.once(key, lambda: _track_facts(releases, old, new, minors))
+
+
+def _track_facts(
+    releases: Releases, old: Release | None, new: Release | None, minors: range
+) -> dict[str, Value]:
+    def stop(minor: int) -> str:
+        known = (r for side in (old, new) if side for r in releases.on_track(side.line, minor)[-1:])
+        release = next(known, None)
+        return f"1.{minor} ({release.name})" if release else f"1.{minor}"
+
+    newer = releases.after(old) if old else []
+    same_track = old and new and (old.line, old.minor) == (new.line, new.minor)
+    return {
+        "source": old.name if old else "",
+        "target": new.name if new else "",
+        "latestBefore": newer[-1].name if newer else "",
+        "latestAfter": "".join(r.name for r in releases.after(new)[-1:]) if new else "",
+        "jumped": listing([r.name for r in newer if same_track and new and r.order < new.order]),
+        "between": ", then ".join(map(stop, minors[:12])),
+    }
+
+
+def _variables(change: Change, _: Context) -> list[Notice]:
+    return [
+        Notice(
+            {
+                "name": new.name,
+                "old": variable.field.old,
+                "new": variable.field.new,
+                "immutable": old.variable.immutable or new.variable.immutable,
+                "wasValid": old.filled and not old.fault,
+                "isValid": new.filled and not new.fault,
+            },
+            About(new.place),
+        )
+        for variable in change.variables
+        if (old := variable.old) and (new := variable.new)
+    ]
+
+
+def _apis(change: Change, _: Context) -> list[Notice]:
+    old, new = change.old, change.new
+    if new is None or not (new.stack.apis or new.workloads):
+        return []
+    known = {use.origin for use in (*old.stack.apis, *old.workloads)} if old else set()
+    return [
+        Notice(
+            {
+                "apiVersion": use.api_version,
+                "kind": use.kind,
+                "removedIn": removed_in(use.api_version, use.kind),
+                "replacement": replacement(use.api_version, use.kind, new.version.minor),
+                "changed": use.origin not in known,
+            },
+            About(use.place),
+        )
+        for use in (*new.stack.apis, *new.workloads)
+    ]
+
+
+def _secrets(change: Change, context: Context) -> list[Notice]:
+    changed = context.surroundings.secrets
+    return [
+        Notice({"name": name, "variable": assignment.name}, About(changed[name]))
+        for assignment in (change.new.assignments if changed and change.new else ())
+        if (name := secret_name(assignment.value)) and name in changed
+    ]
+
+
+def _repelling(pool: Pool) -> dict[tuple[str, str], KeyPath]:
+    lists: list[tuple[str, KeyPath, list[Value]]] = [(pool.name, ("taints",), pool.spec.taints)]
+    lists += [
+        (host.name, ("hosts", i, "taints"), host.taints) for i, host in enumerate(pool.spec.hosts)
+    ]
+    return {(name, t.key): path for name, path, taints in lists for t in taints if repels(t)}
+
+
+def _taints(change: Change, _: Context) -> list[Notice]:
+    found = []
+    for move in change.moves:
+        if move.old and move.new and (move.new.spec.taints or move.new.spec.hosts):
+            before = _repelling(move.old)
+            found += [
+                Notice({"holder": name, "key": key}, About(move.new.at(*path)))
+                for (name, key), path in _repelling(move.new).items()
+                if (name, key) not in before and (move.name, key) not in before
+            ]
+    return found
+
+
+def _window_place(change: Change) -> Place:
+    maintenance = _cluster(change).maintenance
+    return maintenance.document.at("spec", "windows") if maintenance else change.version_place
+
+
+def _bypass(change: Change, _: Context) -> list[Notice]:
+    old, new = change.old, change.new
+    if old is None or new is None or new.template is None:
+        return []
+    if change.bypasses_window:
+        facts = {"template": new.template.name, "instead": ""}
+        return [Notice(facts, About(new.template.document.at("spec", "upgradeNow")))]
+    if change.brought_forward_from is None:
+        return []
+    facts = {"template": new.template.name, "instead": rfc3339(change.brought_forward_from)}
+    edited = old.schedule.windows != new.schedule.windows or old.fields.values == new.fields.values
+    return [Notice(facts, About(_window_place(change) if edited else new.document.at("spec")))]
+
+
+def _start(change: Change, context: Context) -> Value:
+    return context.timestamp(change.plan.start) if change.plan and change.plan.start else None
+
+
+def _nodes(change: Change, _: Context) -> dict[str, Value]:
+    return {
+        side: sum([pool.most for pool in (cluster.control_plane, *cluster.pools)]) if cluster else 0
+        for side, cluster in (("before", change.old), ("after", change.new))
+    }
+
+
+CHANGE = {
+    "impact": Fact("The cluster's impact.", lambda c, _: c.plan.impact if c.plan else "none"),
+    "start": Fact("When it starts, as a timestamp; null for on merge.", _start),
+    "steps": each(
+        f"Each step's `pool` (`{CONTROL_PLANE}` first, null for the cluster), `action`, `nodes`,"
+        " `nodesBefore`, `maxSurge`, `maxUnavailable` and `onMerge`.",
+        lambda c, _: c.plan.steps if c.plan else (),
+        _step,
+        _step_place,
+    ),
+    "fields": Fact(
+        "Each changed field's `path`, masked `old` and `new` text, and `action`.",
+        lambda c, _: list(map(_field, c.plan.fields)) if c.plan else [],
+    ),
+    "nodes": Fact("How many nodes the cluster has `before` and `after`.", _nodes),
+    "minutes": Fact("The estimated duration.", lambda c, _: c.plan.minutes if c.plan else 0),
+    "window": Fact(
+        "The `minutes` of the window that it waits for, and how many are `needed`; 0 with none.",
+        lambda c, _: {"minutes": c.window_minutes, "needed": c.minutes_in_window},
+        at(_window_place),
+    ),
+    "consequences": each(
+        "Each disruptive `action`, and each `caveat`, with its `cause`, `pools` and `nodes`.",
+        lambda c, _: c.consequences,
+        _consequence,
+        lambda change, consequence, _: change.source(consequence.edits[0]),
+    ),
+    "controlPlane": Fact(
+        "Its versions: `written` at the base, `running` as far as is known, and `after`.",
+        _control_plane,
+        at(lambda c: c.version_place),
+    ),
+    "pools": Fact("The same for each worker pool that exists on both sides.", _moves, _move_about),
+    "waiting": Fact("An earlier `release` that still waits for its window, or null.", _waiting),
+    "track": Fact(
+        "The releases that it moves between, `source` and `target`, and those around them.", _track
+    ),
+    "variables": notices("Each variable whose value changes.", _variables),
+    "apis": notices("Each object of its manifests whose API is `removedIn` some minor.", _apis),
+    "secrets": notices("Each changed Secret that a variable refers to.", _secrets),
+    "taints": notices("Each custom taint that a pool or a host gains.", _taints),
+    "bypasses": notices("How the change gets ahead of a maintenance window, if it does.", _bypass),
+    "newImage": Fact("Whether the resolved node image changes, on Edge.", lambda c, _: c.new_image),
+    "blindSpot": Fact("Why the running version is not known, or ''.", lambda c, _: c.blind_spot),
+}

@@ -1,0 +1,210 @@
+"""`cluster` and `oldCluster`."""
+
+import shlex
+from datetime import date, timedelta
+
+from fleetgate.documents.tables import ends_of_life
+from fleetgate.model.cluster import Assignment, Cluster
+from fleetgate.model.masking import is_plain_text, show
+from fleetgate.model.schedule import zone_names
+from fleetgate.model.spelling import listing, nearest
+from fleetgate.model.values import Value
+from fleetgate.model.version import Version
+from fleetgate.planning.macros import resolve, values_of
+from fleetgate.rules.facts.pool import host_facts, pool_facts, version_facts
+from fleetgate.rules.subject import About, Context, Fact, Notice, at, each, notices
+
+
+def _assignment(assignment: Assignment) -> dict[str, Value]:
+    variable = assignment.variable
+    facts = {
+        "name": assignment.name,
+        "given": assignment.given,
+        "filled": assignment.filled,
+        "exposed": variable.sensitive and is_plain_text(assignment.value),
+        "mustBe": assignment.fault,
+    }
+    if assignment.fault:
+        facts["shown"] = show(assignment.value, secret=variable.secret)
+    if not assignment.filled:
+        facts["hasDefault"] = variable.default is not None
+        facts["sensitive"] = variable.sensitive
+        facts["argument"] = shlex.quote(assignment.name)
+    return facts
+
+
+def _variables(cluster: Cluster, _: Context) -> dict[str, Value]:
+    nested: dict[str, Value] = {}
+    for assignment in cluster.assignments:
+        if assignment.given:
+            holder = nested.setdefault(assignment.profile, {}) if assignment.profile else nested
+            holder[assignment.variable.name] = assignment.value
+    return nested
+
+
+def _packs(cluster: Cluster, _: Context) -> list[Value]:
+    values = values_of(cluster)
+    return [
+        {
+            "name": pack.name,
+            "layer": pack.layer,
+            "version": pack.version,
+            "profile": profile.id,
+            "values": resolve(pack.values, ("values",), profile, pack, cluster.stack, values),
+        }
+        for profile, pack in cluster.stack.packs.values()
+    ]
+
+
+def _confirmation(cluster: Cluster, _: Context) -> dict[str, Value]:
+    confirmation = cluster.confirmation
+    if confirmation.confirmed:
+        return {"confirmed": True}
+    unfilled = [assignment.name for assignment in cluster.assignments if not assignment.filled]
+    return {
+        "confirmed": False,
+        "needed": ", ".join(confirmation.needed),
+        "listed": ", ".join(confirmation.listed),
+        "obstacle": confirmation.obstacle,
+        "unfilled": listing(unfilled),
+    }
+
+
+def _support(version: Version, today: date) -> dict[str, Value]:
+    """Vendors support a track for three months past upstream."""
+    table = ends_of_life()
+    oldest = min(table, key=table.__getitem__)
+    upstream = table[oldest] if version.minor < int(oldest[2:]) else table.get(version.track)
+    if upstream is None:
+        return {}
+    years, month = divmod(upstream.month + 2, 12)
+    ends = date(upstream.year + years, month + 1, 1) + timedelta(days=upstream.day - 1)
+    return {"ends": ends.isoformat(), "daysLeft": (ends - today).days}
+
+
+def zone_facts(name: str | None) -> dict[str, Value]:
+    if name is None or name in zone_names():
+        return {"name": name or "", "known": True}
+    folded = {zone.casefold(): zone for zone in zone_names()}
+    alike = [zone for zone in sorted(zone_names()) if zone[:2].casefold() == name[:2].casefold()]
+    return {
+        "name": name,
+        "known": False,
+        "nearest": folded.get(name.casefold()) or nearest(name, alike),
+    }
+
+
+def _hosts(cluster: Cluster, _: Context) -> list[Notice]:
+    return [
+        Notice(host_facts(host), About(pool.at("hosts", index)))
+        for pool in (cluster.control_plane, *cluster.pools)
+        for index, host in enumerate(pool.spec.hosts)
+    ]
+
+
+def _shared_profiles(cluster: Cluster, context: Context) -> list[Notice]:
+    found = []
+    for link in (cluster.links.links[i] for i in cluster.shared_profiles) if cluster.links else ():
+        names = [
+            t.name for t in context.head.templates.values() if any(o.id == link.id for o in t.links)
+        ]
+        found.append(
+            Notice({"id": link.id, "templates": listing(sorted(names))}, About(link.place))
+        )
+    return found
+
+
+def _platform(cluster: Cluster, _: Context) -> dict[str, Value]:
+    platform = cluster.platform
+    return {
+        "kind": platform.kind,
+        "distribution": platform.distribution,
+        "controlPlaneSizes": list(platform.control_plane_sizes),
+        "refusesPatchDowngrade": platform.refuses_patch_downgrade,
+        "versions": [version.text for version in platform.versions],
+    }
+
+
+CLUSTER = {
+    "name": Fact("Its name.", lambda c, _: c.name),
+    "labels": Fact(
+        "Its labels.", lambda c, _: c.labels, at(lambda c: c.document.at("metadata", "labels"))
+    ),
+    "cloudType": Fact("Its infra profile's cloud type.", lambda c, _: c.platform.cloud_type),
+    "location": Fact("Its location, or ''.", lambda c, _: c.fields.values.get("location", "")),
+    "template": Fact(
+        "Its template's name, or ''.", lambda c, _: c.template.name if c.template else ""
+    ),
+    "profiles": Fact("Its profiles, as name@version.", lambda c, _: list(c.stack.ids)),
+    "kubernetes": Fact(
+        "The control plane's `version`, `major`, `minor` and `patch` (0 if not given).",
+        lambda c, _: version_facts(c.version),
+        at(lambda c: c.version_place),
+    ),
+    "controlPlane": Fact(
+        "The control plane, as a pool.",
+        lambda c, _: pool_facts(c.control_plane),
+        lambda c, _, path: About(c.control_plane.at(*path)),
+    ),
+    "pools": each(
+        "The worker pools.", lambda c, _: c.pools, pool_facts, lambda _, p, path: p.at(*path)
+    ),
+    "nodePools": each(
+        "The control plane, then the worker pools.",
+        lambda c, _: (c.control_plane, *c.pools),
+        pool_facts,
+        lambda _, pool, path: pool.at(*path),
+    ),
+    "hosts": notices("The Edge hosts that its pools list: `name`, `labels`, `taints`.", _hosts),
+    "packs": Fact(
+        "Each pack's `name`, `layer`, `version`, `profile` and resolved `values`.", _packs
+    ),
+    "variables": Fact("Its values, by profile and then by name.", _variables),
+    "assignments": each(
+        "Each declared variable: `name`, and whether it is `given`, `filled` and `exposed`;"
+        " `mustBe` is '' for a valid value.",
+        lambda c, _: c.assignments,
+        _assignment,
+        lambda _, assignment, __: assignment.place,
+    ),
+    "strays": each(
+        "The values that no linked profile declares: `name`, `nearest`, `wasDeclared`.",
+        lambda c, _: c.strays,
+        lambda s: {"name": s.name, "nearest": s.nearest, "wasDeclared": s.was_declared},
+        lambda _, stray, __: stray.place,
+    ),
+    "confirmation": Fact("Whether its variables are `confirmed` for its profiles.", _confirmation),
+    "platform": Fact(
+        "`kind` (iaas, managed or edge), `distribution`, and what the platform allows.",
+        lambda c, x: x.once(c.platform, lambda: _platform(c, x)),
+    ),
+    "maxSkew": Fact(
+        "How many minors a pool may lag.",
+        lambda c, x: min(c.platform.max_skew, x.settings.max_skew),
+    ),
+    "support": Fact(
+        "When its track's support `ends`, and the `daysLeft`; empty if not known yet.",
+        lambda c, x: x.once(c.version, lambda: _support(c.version, x.now.date())),
+    ),
+    "timeZone": Fact("The time zone of its windows.", lambda c, _: c.schedule.time_zone),
+    "ownTimeZone": Fact(
+        "The `name` that it gives, and whether that is `known`.",
+        lambda c, _: zone_facts(c.time_zone),
+    ),
+    "sharedProfiles": notices(
+        "Profiles that it links by itself and a template links too.", _shared_profiles
+    ),
+    "remarks": each(
+        "What its format's reader noticed: the `rule` concerned and a `detail`.",
+        lambda c, _: c.remarks,
+        lambda remark: {"rule": remark.rule, "detail": remark.detail},
+        lambda _, remark, __: remark.place,
+    ),
+    "argument": Fact("Its name, quoted for a shell.", lambda c, _: shlex.quote(c.name)),
+    "siblings": Fact(
+        "The arguments that choose it and the other clusters of its template.",
+        lambda c, _: (
+            f"--template {shlex.quote(c.template.name)}" if c.template else shlex.quote(c.name)
+        ),
+    ),
+}

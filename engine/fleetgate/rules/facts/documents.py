@@ -1,0 +1,213 @@
+"""`profile`, `template` and `maintenance`, and their old sides."""
+
+import shlex
+
+import semver
+
+from fleetgate.model.masking import is_plain_text, show
+from fleetgate.model.place import Place
+from fleetgate.model.pool import place_of
+from fleetgate.model.profile import Link, Profile, Template, Variable
+from fleetgate.model.schedule import Maintenance, Window
+from fleetgate.model.spelling import listing, nearest
+from fleetgate.model.values import KeyPath, Value, differences, spell
+from fleetgate.planning.windows import cron_fault
+from fleetgate.rules.facts.cluster import zone_facts
+from fleetgate.rules.subject import About, Context, Fact, Notice, at, each, notices
+
+
+def _variable(variable: Variable) -> dict[str, Value]:
+    return {
+        "name": variable.name,
+        "required": variable.required,
+        "immutable": variable.immutable,
+        "sensitive": variable.sensitive,
+        "defaultExposed": variable.sensitive and is_plain_text(variable.default),
+        "defaultMustBe": variable.default_fault,
+        "defaultShown": show(variable.default, secret=variable.secret),
+    }
+
+
+def _uses(profile: Profile, _: Context) -> list[Notice]:
+    declared = [variable.name for variable in profile.variables]
+    return [
+        Notice(
+            {
+                "name": use.name,
+                "pack": use.pack,
+                "declared": use.name in declared,
+                "nearest": "" if use.name in declared else nearest(use.name, declared),
+            },
+            About(use.place),
+        )
+        for use in profile.uses
+    ]
+
+
+def _edits(profile: Profile, context: Context) -> list[Notice]:
+    """One entry, or none, so that a rewritten profile gives one finding."""
+    base = context.base
+    old = base.profiles.get(profile.id) if base else None
+    paths = [path for path, _, _ in differences(old.content, profile.content)] if old else []
+    if base is None or not paths:
+        return []
+    linking = sorted(
+        t.name for t in base.templates.values() if any(k.id == profile.id for k in t.links)
+    )
+    following = semver.Version.parse(profile.version, optional_minor_and_patch=True).bump_patch()
+    while f"{profile.name}@{following}" in context.head.profiles:
+        following = following.bump_patch()
+    facts = {
+        "fields": listing([spell(path) for path in paths], 3),
+        "templates": listing(linking),
+        "arguments": shlex.join([profile.name, str(following)]),
+    }
+    return [Notice(facts, About(_content_place(profile, paths[0])))]
+
+
+def _content_place(profile: Profile, path: KeyPath) -> Place:
+    if path[0] == "packs":
+        for pack in profile.packs:
+            if profile.content["packs"].get(path[1]) is pack.content:
+                return place_of(path[2:], pack.places, pack.place)
+    for variable in profile.variables if path[0] == "variables" else ():
+        if variable.name == path[1]:
+            return variable.place.at(*path[2:])
+    return profile.place.at(path[0])
+
+
+PROFILE = {
+    "name": Fact("Its name.", lambda p, _: p.name),
+    "version": Fact("Its version.", lambda p, _: p.version),
+    "id": Fact("name@version.", lambda p, _: p.id),
+    "type": Fact("infra, full or addon.", lambda p, _: p.type, at(lambda p: p.place.at("type"))),
+    "cloudType": Fact("Its cloud type, or ''.", lambda p, _: p.cloud_type),
+    "packs": each(
+        "Each pack's `name`, `layer` and `version`.",
+        lambda p, _: p.packs,
+        lambda pack: {"name": pack.name, "layer": pack.layer, "version": pack.version},
+        lambda _, pack, path: pack.place.at(*path),
+    ),
+    "variables": each(
+        "Each variable's `name`, `required`, `immutable` and `sensitive`.",
+        lambda p, _: p.variables,
+        _variable,
+        lambda _, variable, path: variable.place.at(*path),
+    ),
+    "uses": notices("Each variable that its packs use: `name`, `pack`, `declared`.", _uses),
+    "edits": notices(
+        "The `fields` that differ from the base, and the `templates` that link it there.", _edits
+    ),
+}
+
+
+def _link(link: Link) -> dict[str, Value]:
+    name, _, version = link.id.rpartition("@")
+    return {
+        "id": link.id,
+        "name": name,
+        "version": version,
+        "type": link.profile.type if link.profile else "",
+    }
+
+
+def _order(link: Link) -> semver.Version | None:
+    return (
+        semver.Version.parse(link.profile.version, optional_minor_and_patch=True)
+        if link.profile
+        else None
+    )
+
+
+def _waves(template: Template, context: Context) -> list[Notice]:
+    base = context.base
+    if base is None or template.owner:
+        return []
+    old = base.templates.get(template.name)
+    # Dropping `after` in the same change must not let it through.
+    leaders = sorted({side.after for side in (old, template) if side and side.after})
+    linked = {link.id for link in old.links} if old else set()
+    found = []
+    for name in leaders:
+        leader = base.templates.get(name)
+        if leader is None and (
+            name not in context.head.templates or _is_newborn(template, context)
+        ):
+            continue
+        for link in template.links:
+            if link.id not in linked and link.profile and (order := _order(link)):
+                ahead = [
+                    k
+                    for k in (leader.links if leader else ())
+                    if k.id.rpartition("@")[0] == link.profile.name
+                ]
+                reached = any(
+                    k.id == link.id or ((theirs := _order(k)) and theirs > order) for k in ahead
+                )
+                facts = {
+                    "id": link.id,
+                    "after": name,
+                    "reached": reached,
+                    "theirs": listing([k.id for k in ahead]),
+                }
+                found.append(Notice(facts, About(link.place)))
+    return found
+
+
+def _is_newborn(template: Template, context: Context) -> bool:
+    """Whether it is new along with all its clusters, as when a fleet is first written down."""
+    base = context.base
+    return (
+        base is not None
+        and template.name not in base.templates
+        and not any(name in base.clusters for name in context.clusters_of(template.document))
+    )
+
+
+TEMPLATE = {
+    "name": Fact(
+        "Its name; a cluster's, for the profiles that one links by itself.", lambda t, _: t.name
+    ),
+    "links": each(
+        "Each linked profile's `id`, `name`, `version` and `type` ('' if it is missing).",
+        lambda t, _: t.links,
+        _link,
+        lambda _, link, __: link.place,
+    ),
+    "maintenancePolicy": Fact("Its maintenance policy's name.", lambda t, _: t.maintenance or ""),
+    "after": Fact("The template that goes before it, or ''.", lambda t, _: t.after or ""),
+    "waves": notices(
+        "Each new link, and whether the template before it has `reached` that version.", _waves
+    ),
+}
+
+
+def _window(window: Window) -> dict[str, Value]:
+    facts = {
+        "cron": window.cron,
+        "minutes": round(window.hours * 60),
+        "fault": cron_fault(window.cron),
+    }
+    if window.start_minute is not None:
+        facts["startMinute"] = window.start_minute
+        facts["start"] = "{:02}:{:02}".format(*divmod(window.start_minute, 60))
+    return facts
+
+
+def _window_place(maintenance: Maintenance, window: Window, _: KeyPath) -> Place:
+    return maintenance.document.at("spec", "windows", maintenance.windows.index(window))
+
+
+MAINTENANCE = {
+    "name": Fact("Its name.", lambda m, _: m.name),
+    "windows": each(
+        "Each window's `cron` and `minutes`, and its `start` if it is written as days.",
+        lambda m, _: m.windows,
+        _window,
+        _window_place,
+    ),
+    "timeZone": Fact(
+        "The `name` that it gives, and whether that is `known`.",
+        lambda m, _: zone_facts(m.time_zone),
+    ),
+}

@@ -1,0 +1,33 @@
+"""The secrets that a user's policy can read, and so could put in its message."""
+
+from collections.abc import Iterator
+
+from fleetgate.model.cluster import Cluster
+from fleetgate.model.masking import secret_name, secrets_in
+from fleetgate.model.place import Document
+from fleetgate.model.profile import Profile
+from fleetgate.model.values import as_text, leaves
+from fleetgate.rules.subject import Subject
+
+
+def secrets_of(subject: Subject) -> Iterator[str]:
+    for source in subject.sources.values():
+        if isinstance(source, Document):
+            yield from secrets_in(source.data)
+        elif isinstance(source, Profile):
+            yield from _in_profile(source)
+        elif isinstance(source, Cluster):
+            for profile in source.stack.profiles:
+                yield from _in_profile(profile)
+            for assignment in source.assignments:
+                if assignment.variable.secret and not secret_name(assignment.value):
+                    yield from (as_text(value) for _, value in leaves(assignment.value))
+
+
+def _in_profile(profile: Profile) -> Iterator[str]:
+    for pack in profile.packs:
+        for path, value in leaves(pack.content):
+            if isinstance(value, str | int) and pack.is_secret(path):
+                yield as_text(value)
+        yield from secrets_in(pack.values)
+    yield from (as_text(v.default) for v in profile.variables if v.secret)

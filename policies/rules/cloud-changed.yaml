@@ -1,0 +1,12 @@
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: cloud-changed}
+spec:
+  description: A cluster stays in its cloud.
+  rationale: Nodes cannot be moved from one provider to another.
+  remedy: Link a profile for the same cloud, or add a new cluster in the other.
+  operations: [UPDATE]
+  validations:
+    - expression: cluster.cloudType == oldCluster.cloudType
+      fieldPath: change.controlPlane
+      messageExpression: "'Its cloudType changes from ' + oldCluster.cloudType + ' to ' + cluster.cloudType + '.'"

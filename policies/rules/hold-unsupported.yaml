@@ -1,0 +1,20 @@
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: hold-unsupported}
+spec:
+  description: A pool is held only where the platform can hold it.
+  rationale: >-
+    Elsewhere the pool upgrades with the rest, whatever the file says. Holding works on aws,
+    azure, gcp, maas, vsphere and cloudstack, and on Edge with PXK-E or Canonical.
+  remedy: Remove `holdAt`.
+  validations:
+    - forEach: cluster.nodePools
+      expression: >-
+        !has(item.holdAt) ||
+        cluster.cloudType in ['aws', 'azure', 'gcp', 'maas', 'vsphere', 'cloudstack'] ||
+        (cluster.platform.kind == 'edge' && cluster.platform.distribution in ['edge-k8s', 'edge-canonical'])
+      fieldPath: item.holdAt
+      messageExpression: >-
+        'The pool ' + item.name + ' has holdAt, which ' +
+        (cluster.platform.kind == 'edge' ? cluster.platform.distribution : cluster.cloudType) +
+        ' does not support.'

@@ -1,0 +1,13 @@
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: may-repave}
+spec:
+  description: A person approves a change whose effect on nodes is not known.
+  rationale: Where no vendor says what a field does, the plan assumes the worst.
+  remedy: Check what the field does on your platform, then approve the pull request.
+  severity: review
+  operations: [UPDATE]
+  validations:
+    - forEach: change.consequences
+      expression: item.caveat != 'may-repave'
+      messageExpression: "'It may replace ' + item.nodes + ' in ' + item.pools + ', because of ' + item.cause + '.'"

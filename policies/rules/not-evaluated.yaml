@@ -1,0 +1,15 @@
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: not-evaluated}
+spec:
+  description: A person approves a change to something that fleetgate cannot judge.
+  rationale: Nothing that was not checked is reported as passing.
+  remedy: >-
+    Check it by hand and approve, or render both sides and run
+    `fleetgate plan --base-dir A --head-dir B`.
+  severity: review
+  target: Fleet
+  validations:
+    - forEach: fleet.unjudged
+      expression: item.reason == ''
+      messageExpression: item.reason

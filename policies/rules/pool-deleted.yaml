@@ -1,0 +1,15 @@
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: pool-deleted}
+spec:
+  description: A person approves the deletion of a pool.
+  rationale: Its workloads have to fit on the nodes that remain. A rename is a deletion too.
+  remedy: Check that the other pools have room, then approve the pull request.
+  severity: review
+  operations: [UPDATE]
+  validations:
+    - forEach: change.steps
+      expression: item.action != 'delete'
+      messageExpression: >-
+        'The pool ' + item.pool + ' is deleted: its nodes go (' + string(item.nodes) +
+        '), and the cluster keeps ' + string(change.nodes.after) + '.'

@@ -1,0 +1,24 @@
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: profile-layers}
+spec:
+  description: A profile has each layer that its type needs once, and none that it may not hold.
+  rationale: A cluster needs one OS, one Kubernetes, one network and, except on Edge, one storage layer.
+  remedy: Add or remove the pack, or change the profile's type.
+  target: ClusterProfile
+  variables:
+    - {name: count, expression: "size(profile.packs.filter(pack, pack.layer == item))"}
+  validations:
+    - forEach: "['os', 'k8s', 'cni', 'csi']"
+      expression: >-
+        profile.type == 'addon' || variables.count == 1 ||
+        (variables.count == 0 && item == 'csi' && profile.cloudType == 'edge-native')
+      fieldPath: profile.type
+      messageExpression: >-
+        profile.id + ' has ' + string(variables.count) + ' packs in the ' + item +
+        ' layer, and needs exactly one.'
+    - forEach: profile.packs
+      expression: "profile.type == 'full' || (profile.type == 'addon') == (item.layer == 'addon')"
+      messageExpression: >-
+        profile.id + ' is an ' + profile.type + ' profile, and may not hold the ' + item.layer +
+        ' pack ' + item.name + '.'

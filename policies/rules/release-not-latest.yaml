@@ -1,0 +1,17 @@
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: release-not-latest}
+spec:
+  description: A move to a new track lands on its latest release.
+  rationale: An older release lacks fixes, and needs a second repave before the track can be left.
+  remedy: Link the track's latest release.
+  severity: warning
+  operations: [UPDATE]
+  validations:
+    - expression: >-
+        change.track.latestAfter == '' || change.controlPlane.after.minor <= change.controlPlane.written.minor
+      fieldPath: change.controlPlane
+      messageExpression: >-
+        'It lands on ' + change.track.target + ', and the latest release of that track is ' +
+        change.track.latestAfter + '.'
+      fixExpression: "'Link ' + change.track.latestAfter + ' instead.'"

@@ -1,0 +1,27 @@
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: variable-invalid}
+spec:
+  description: Every value and default fits its variable's format, regex and options.
+  rationale: A bad value is otherwise found only when the cluster applies it.
+  remedy: Write a value that fits the declaration.
+  validations:
+    - forEach: cluster.assignments
+      expression: item.mustBe == ''
+      messageExpression: >-
+        'The variable ' + item.name + ' is ' + item.shown + ', and must be ' + item.mustBe + '.'
+      fixExpression: "'Write ' + item.mustBe + '.'"
+---
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: variable-invalid}
+spec:
+  target: ClusterProfile
+  validations:
+    - forEach: profile.variables
+      expression: item.defaultMustBe == ''
+      fieldPath: item.default
+      messageExpression: >-
+        'The default of ' + item.name + ' is ' + item.defaultShown + ', and must be ' +
+        item.defaultMustBe + '.'
+      fixExpression: "'Write ' + item.defaultMustBe + ', or remove the default.'"

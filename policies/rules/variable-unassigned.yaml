@@ -1,0 +1,38 @@
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: variable-unassigned}
+spec:
+  description: Every variable has a value that someone confirmed for the linked profile versions.
+  rationale: >-
+    A cluster with a Pending variable does not take its upgrade, even when forced. A default
+    is only a proposal, since it may differ from what is running.
+  remedy: >-
+    Give each variable a value with `fleetgate assign --set` or `--defaults`, and confirm them
+    with `--confirm`. If the declarations did not change, `confirmedFor` on the template
+    confirms all of its clusters at once.
+  validations:
+    - expression: cluster.confirmation.confirmed
+      fieldPath: spec.confirmedFor
+      messageExpression: >-
+        'Its variables are Pending: confirmedFor must be [' + cluster.confirmation.needed +
+        '], and is [' + cluster.confirmation.listed + '].' +
+        (cluster.confirmation.obstacle == '' ? '' :
+        ' The template cannot confirm them, because ' + cluster.confirmation.obstacle + '.') +
+        (cluster.confirmation.unfilled == '' ? '' :
+        ' There is no value for ' + cluster.confirmation.unfilled + '.')
+      fixExpression: >-
+        'Check the values with `fleetgate vars ' + cluster.siblings + '`, then run `fleetgate assign ' +
+        cluster.siblings + ' --confirm`' +
+        (cluster.confirmation.unfilled == '' ? '.' : ', with `--defaults` or `--set` for the missing ones.')
+    - forEach: cluster.assignments
+      expression: item.filled || !cluster.confirmation.confirmed
+      messageExpression: >-
+        'The variable ' + item.name + ' is Pending: ' +
+        (item.given ? 'it is required, and is blank.' :
+        item.hasDefault ? 'it has no value, and a default applies only once it is written here.' :
+        'it has no value.')
+      fixExpression: >-
+        size(cluster.profiles) == 0 ? 'Give it a value in the cluster\'s variables, or a default in its class.' :
+        'Run `fleetgate assign ' + cluster.argument +
+        (item.hasDefault && !item.given ? ' --defaults' :
+        ' --set ' + item.argument + (item.sensitive ? '=\'{secretRef: NAME}\'' : '=VALUE')) + '`.'
