@@ -1,0 +1,71 @@
+"""OS update rounds, for the terminal and for Markdown."""
+
+from collections.abc import Sequence
+
+from fleetgate.model.round import Round, RoundHost
+from fleetgate.model.spelling import count
+from fleetgate.reports.inert import code, for_markdown, for_terminal, table_row
+from fleetgate.reports.terminal import wrapped
+from fleetgate.reports.times import local_time
+
+
+def rounds_text(rounds: Sequence[Round], most_hosts: int | None = None) -> str:
+    """Each round with its hosts in order. It ends in a newline, or is empty."""
+    return "\n".join("\n".join(_lines(round_, most_hosts)) + "\n" for round_ in rounds)
+
+
+def round_markdown(round_: Round, most_hosts: int) -> str:
+    name = f" {code(round_.name)}" if round_.name else ""
+    title = f"**Update round**{name} on {code(round_.cluster)}: {for_markdown(_outline(round_))}"
+    blocks = [title, *map(for_markdown, round_.notes)]
+    if hosts := _numbered(round_)[:most_hosts]:
+        rows = [table_row("Order", "Host", "Role", "Notes"), "|--:|---|---|---|"]
+        rows += [
+            table_row(turn or "skipped", code(h.name), code(h.role), for_markdown(_notes(h)))
+            for turn, h in hosts
+        ]
+        blocks.append("\n".join(rows))
+    if cut := len(round_.hosts) - len(hosts):
+        blocks.append(f"Not shown: {count(cut, 'host')}.")
+    return "\n\n".join(blocks)
+
+
+def _lines(round_: Round, most_hosts: int | None) -> list[str]:
+    name = f" {round_.name}" if round_.name else ""
+    lines = wrapped(f"{round_.cluster}: {round_.trigger} round{name}. {_outline(round_)}", indent=2)
+    for note in round_.notes:
+        lines += wrapped(note, "  ")
+    hosts = _numbered(round_)[:most_hosts]
+    names = max((len(host.name) for _, host in hosts), default=0)
+    roles = max((len(host.role) for _, host in hosts), default=0)
+    for turn, host in hosts:
+        start = f"about {local_time(host.start, round_.time_zone)}" if host.start else ""
+        state = start if turn else "skipped"
+        row = f"{turn or '-':>5}  {host.name:{names}}  {host.role:{roles}}  {state}"
+        lines.append(for_terminal(row).rstrip())
+        for note in host.notes:
+            lines += wrapped(note, " " * 9)
+    if cut := len(round_.hosts) - len(hosts):
+        lines.append(f"  Not shown: {count(cut, 'host')}.")
+    return lines
+
+
+def _outline(round_: Round) -> str:
+    waiting = sum(host.state == "waiting" for host in round_.hosts)
+    skipped = len(round_.hosts) - waiting
+    start = "on merge"
+    if round_.start:
+        start = f"from {local_time(round_.start, round_.time_zone)} {round_.time_zone}"
+    pace = ", one at a time" if waiting > 1 else ""
+    rest = f"; {skipped:,} skipped" if skipped else ""
+    return f"{count(waiting, 'host')} to update{pace}, {start}{rest}."
+
+
+def _numbered(round_: Round) -> list[tuple[str, RoundHost]]:
+    """A skipped host takes no turn."""
+    turns = iter(range(1, len(round_.hosts) + 1))
+    return [(str(next(turns)) if host.state == "waiting" else "", host) for host in round_.hosts]
+
+
+def _notes(host: RoundHost) -> str:
+    return "; ".join(note.removesuffix(".") for note in host.notes)

@@ -1,0 +1,59 @@
+"""The verdict with its counts, which opens every output."""
+
+from collections import Counter
+
+from fleetgate.model.plan import STRENGTH, Impact
+from fleetgate.model.report import Report, Severity
+from fleetgate.model.spelling import count
+
+# For one cluster, and for several.
+_VERBS: dict[Impact, tuple[str, str]] = {
+    "delete": ("is deleted", "are deleted"),
+    "create": ("is created", "are created"),
+    "repave": ("repaves", "repave"),
+    "reboot": ("reboots", "reboot"),
+    "restart": ("restarts", "restart"),
+}
+
+
+def headline(report: Report) -> str:
+    """Plain text with none of the users' in it, and the most important first."""
+    return f"{verdict(report)} {extent(report)}"
+
+
+def verdict(report: Report) -> str:
+    """`Blocked: 2 problems.`"""
+    if report.verdict == "blocked":
+        return f"Blocked: {count(_causes(report, 'error'), 'problem')}."
+    if report.verdict == "review":
+        if report.command == "validate":
+            return "Needs review."
+        return "Approved." if report.approval.satisfied else "Needs approval."
+    warnings = _causes(report, "warning")
+    return f"Passed with {count(warnings, 'warning')}." if warnings else "Passed."
+
+
+def extent(report: Report) -> str:
+    """`12 of 40 clusters change, 5 repave (61 nodes).`"""
+    if report.command == "validate":
+        return f"{count(report.checked.clusters, 'cluster')} checked."
+    rounds = f" It asks for {count(len(report.rounds), 'update round')}." if report.rounds else ""
+    changed = len(report.clusters)
+    if not changed:
+        # A cluster that cannot be read has no plan, which is not to say that it stays the same.
+        sure = report.verdict == "pass"
+        return rounds.strip() or ("No cluster changes." if sure else "No cluster has a plan.")
+    clusters = Counter(plan.impact for plan in report.clusters)
+    total = max(report.checked.clusters + clusters["delete"], changed)
+    parts = [f"{changed:,} of {count(total, 'cluster')} {'changes' if changed == 1 else 'change'}"]
+    for impact in sorted(clusters.keys() & _VERBS.keys(), key=lambda i: -STRENGTH[i]):
+        nodes = sum(plan.nodes for plan in report.clusters if plan.impact == impact)
+        verb = _VERBS[impact][clusters[impact] > 1]
+        parts.append(f"{clusters[impact]:,} {verb}" + f" ({count(nodes, 'node')})" * bool(nodes))
+    return f"{', '.join(parts)}.{rounds}"
+
+
+def _causes(report: Report, severity: Severity) -> int:
+    return len(
+        {(f.rule, f.message) for f in report.findings if f.severity == severity and not f.waived}
+    )

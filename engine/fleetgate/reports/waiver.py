@@ -1,0 +1,82 @@
+"""The Waiver that lifts an error, ready to paste."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from zlib import crc32
+
+from fleetgate.model.report import Finding
+
+INSTRUCTION = "To accept the risk instead, merge this Waiver first, in a pull request of its own:"
+
+_PLAIN = re.compile(r"(?!(?i:null|true|false)$)[A-Za-z][\w.-]*", re.ASCII)
+_ESCAPED = re.compile(r"[^\w ./-]", re.ASCII)
+_NOT_IN_NAME = re.compile(r"[^a-z0-9.-]+")
+_NAMES_A_LINE = 5
+
+
+def is_offered(finding: Finding) -> bool:
+    return finding.severity == "error" and finding.waivable and not finding.waived
+
+
+def full_fix(finding: Finding, now: datetime) -> str:
+    """The finding's fix, with its own Waiver if it is offered one."""
+    if not is_offered(finding):
+        return finding.fix
+    return f"{finding.fix}\n\n{INSTRUCTION}\n\n{waiver(finding.rule, finding.clusters, now)}\n"
+
+
+def waiver_for(findings: Sequence[Finding], now: datetime, most_clusters: int) -> str:
+    """One Waiver for findings of one rule, or nothing if none is offered one."""
+    offered = [finding for finding in findings if is_offered(finding)]
+    if not offered:
+        return ""
+    clusters = sorted({name for finding in offered for name in finding.clusters})
+    if not all(finding.clusters for finding in offered):
+        return waiver(offered[0].rule, (), now)
+    if len(clusters) > most_clusters:
+        return waiver(offered[0].rule, (), now, f" Narrow it by label to these {len(clusters):,}.")
+    return waiver(offered[0].rule, clusters, now)
+
+
+def waiver(rule: str, clusters: Sequence[str], now: datetime, advice: str = "") -> str:
+    """Only `selector: {}` lifts a finding that concerns no cluster."""
+    names = [_scalar(name) for name in clusters]
+    lines = (names[at : at + _NAMES_A_LINE] for at in range(0, len(names), _NAMES_A_LINE))
+    listed = ",\n    ".join(map(", ".join, lines))
+    scope = f"clusters: [{listed}]" if names else f"selector: {{}}  # Every cluster.{advice}"
+    return f"""\
+apiVersion: fleetgate/v1
+kind: Waiver
+metadata:
+  name: {_scalar(_name(rule, clusters))}
+spec:
+  rule: {_scalar(rule)}
+  {scope}
+  reason: Say why this is safe.
+  expires: {_end_of_next_month(now.date())}"""
+
+
+def _name(rule: str, clusters: Sequence[str]) -> str:
+    """Waivers for different clusters can be pasted side by side, so their names differ."""
+    whole = f"{rule}-{' '.join(clusters) or 'everywhere'}"
+    if len(whole) <= 63 and not _NOT_IN_NAME.search(whole):
+        return whole
+    checksum = crc32(whole.encode(errors="backslashreplace"))
+    return f"{_NOT_IN_NAME.sub('-', rule.lower())[:54]}-{checksum:08x}"
+
+
+def _scalar(text: str) -> str:
+    """With YAML's own escapes, a name is exact and still inert in every output."""
+    if _PLAIN.fullmatch(text):
+        return text
+    return '"' + _ESCAPED.sub(lambda found: _escape(ord(found[0])), text) + '"'
+
+
+def _escape(point: int) -> str:
+    return f"\\u{point:04x}" if point <= 0xFFFF else f"\\U{point:08x}"
+
+
+def _end_of_next_month(today: date) -> date:
+    """Not a number of days ahead, or the comment would change every day."""
+    return (today.replace(day=1) + timedelta(days=62)).replace(day=1) - timedelta(days=1)
