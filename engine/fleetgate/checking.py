@@ -144,6 +144,7 @@ def _report(
 ) -> Report:
     ordered = verdict.in_order(findings)
     plans = {plan.name: plan for judgement in judgements for plan in judgement.plans}
+    rounds = {(r.cluster, r.name): r for judgement in judgements for r in judgement.rounds}
     rules = {rule.id: rule for judgement in judgements for rule in judgement.rules}
     passed_over = dict.fromkeys(judgements[-1].passed_over)
     return Report(
@@ -157,6 +158,7 @@ def _report(
         touches_fleet=any(judgement.touches_fleet for judgement in judgements),
         findings=ordered,
         clusters=tuple(plans[name] for name in sorted(plans)),
+        rounds=tuple(rounds[key] for key in sorted(rounds)),
         rules=tuple(rules[name] for name in sorted(rules)),
         passed_over=tuple(sorted(passed_over, key=lambda entry: entry.file)),
     )

@@ -29,3 +29,43 @@ class Round(Struct, frozen=True, kw_only=True, rename="camel"):
     time_zone: str = "UTC"
     hosts: tuple[RoundHost, ...] = ()
     notes: tuple[str, ...] = ()
+
+
+class HostState(Struct, frozen=True, kw_only=True, rename="camel"):
+    """The counts are 0 for a host that has not `reported`."""
+
+    name: str
+    role: str
+    ready: bool
+    cordoned: bool
+    image: str | None
+    reported: bool
+    updates: int
+    security_updates: int
+    pending_since: datetime | None
+    reboot_pending_since: datetime | None
+    cves: int
+    known_exploited: bool
+
+
+class ClusterHosts(Struct, frozen=True, kw_only=True, rename="camel"):
+    """Hosts are in the default order. `idle` says why no automatic round is due, if none is."""
+
+    name: str
+    observed_at: datetime
+    hosts: tuple[HostState, ...]
+    idle: str | None
+
+
+class Outlook(Struct, frozen=True, kw_only=True):
+    """The observed clusters and the rounds that are due.
+
+    `unreadable` says what may hide more of them, and `notes` what was passed over.
+    """
+
+    version: int = 1
+    now: datetime
+    rounds: tuple[Round, ...]
+    clusters: tuple[ClusterHosts, ...]
+    unreadable: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()

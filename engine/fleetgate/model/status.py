@@ -17,6 +17,12 @@ class OsState(Struct, frozen=True, kw_only=True):
     cves: int = 0
     known_exploited: bool = False
 
+    @property
+    def pending(self) -> bool:
+        """Whether a round has anything to do."""
+        waiting = self.updates or self.security_updates or self.reboot_pending_since
+        return bool(waiting or self.known_exploited)
+
 
 class Drain(Struct, frozen=True, kw_only=True):
     budgets: tuple[str, ...] = ()
@@ -37,6 +43,10 @@ class ObservedHost(Struct, frozen=True, kw_only=True):
     image: str | None = None
     os: OsState | None = None
     drain: Drain = Drain()
+
+    @property
+    def role(self) -> str:
+        return self.pool or f"{self.gateway} gateway"
 
 
 class Status(Struct, frozen=True, eq=False, kw_only=True):

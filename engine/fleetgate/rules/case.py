@@ -8,6 +8,7 @@ from fleetgate.model.fleet import Fleet, Surroundings
 from fleetgate.model.gate import Gate
 from fleetgate.model.plan import ClusterPlan
 from fleetgate.model.report import Finding, PassedOver, RuleSummary
+from fleetgate.model.round import Round
 from fleetgate.planning.running import History
 
 
@@ -40,6 +41,7 @@ class Judgement(Struct, kw_only=True):
     incidental: list[Finding] = []
     broken: dict[str, list[Finding]] = {}
     plans: list[ClusterPlan] = []
+    rounds: list[Round] = []
     rules: list[RuleSummary] = []
     passed_over: list[PassedOver] = []
     matched: set[str] = set()

@@ -15,6 +15,7 @@ from fleetgate.rules.clusters import ClusterJudge, operation
 from fleetgate.rules.facts.fleet import Survey
 from fleetgate.rules.findings import invalid_finding
 from fleetgate.rules.gate_changes import gate_changes
+from fleetgate.rules.rounds import Requests
 from fleetgate.rules.rulebook import Rulebook, Ruling
 from fleetgate.rules.subject import About, Notice, Subject
 from fleetgate.rules.unreadable import Damage
@@ -34,7 +35,8 @@ class _Trial:
         self._rulebook = Rulebook(case)
         self._clusters = ClusterJudge(case, self._rulebook)
         self._damage = Damage(case, self._clusters)
-        self._result = Judgement(rules=self._rulebook.summaries)
+        self._requests = Requests(case)
+        self._result = Judgement(rules=self._rulebook.summaries, rounds=self._requests.rounds)
         self._changed = (
             reach.changed_documents(case.prior, case.head)
             if case.prior
@@ -49,6 +51,7 @@ class _Trial:
         self._judge_documents()
         known = reach.identities(upkeep.naming_problems(case.prior)) if case.prior else set()
         damage.block(reach.fresh(upkeep.naming_problems(case.head), known))
+        damage.block(self._requests.problems)
         damage.add_files(self._changed)
         result.findings += damage.findings()
         self._report_broken_policies()
@@ -93,7 +96,7 @@ class _Trial:
             if ("ClusterTemplate", name) in self._changed:
                 self._follow_new_links(template)
         for key in sorted(self._wanted.union(case.head.documents if case.widened else ())):
-            if subject := _document_subject(key, case):
+            if subject := _document_subject(key, case, self._requests):
                 self._put(subject, None if key in self._wanted else case.widened)
 
     def _follow_new_links(self, template: Template) -> None:
@@ -143,7 +146,10 @@ class _Trial:
             blind_spots=damage.blind_spots,
             unjudged=damage.unjudged + ([] if failing else damage.unexplained),
             waivers=list(upkeep.waivers(case, self._wanted | expiring)),
-            unused=list(upkeep.unused(case, self._wanted, result.matched | result.broken.keys())),
+            unused=[
+                *upkeep.unused(case, self._wanted, result.matched | result.broken.keys()),
+                *self._requests.orphans(),
+            ],
             disruptions=_disruptions(result.plans, case.head),
         )
         document = case.gate.settings_document or Document("fleetgate.yaml", 0, None, b"", "head")
@@ -159,7 +165,7 @@ def _own_links(links: Template) -> Subject:
     return Subject("ClusterTemplate", "CREATE", links.document, sources, links.owner)
 
 
-def _document_subject(key: Key, case: Case) -> Subject | None:
+def _document_subject(key: Key, case: Case, requests: Requests) -> Subject | None:
     kind, name = key
     base, head = case.base, case.head
     old, new = base.documents.get(key) if base else None, head.documents.get(key)
@@ -167,6 +173,9 @@ def _document_subject(key: Key, case: Case) -> Subject | None:
     if document is None:
         return None
     sources: dict[str, object] = {"object": document, "oldObject": old}
+    if kind == "UpdateRound":
+        sources["round"] = requests.planned.get(name)
+        return Subject(kind, operation(old, new), document, sources, requests.cluster_of(name))
     if kind in _MODELS:
         binding, old_binding, models = _MODELS[kind]
         sources[old_binding] = getattr(base, models).get(name) if base else None

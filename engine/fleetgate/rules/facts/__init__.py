@@ -5,6 +5,7 @@ from fleetgate.rules.facts.cluster import CLUSTER
 from fleetgate.rules.facts.documents import MAINTENANCE, PROFILE, TEMPLATE
 from fleetgate.rules.facts.fleet import FLEET
 from fleetgate.rules.facts.pool import POOL_FIELDS, pool_facts
+from fleetgate.rules.facts.status import ROUND
 from fleetgate.rules.subject import Fact
 
 TABLES: dict[str, dict[str, Fact]] = {
@@ -17,6 +18,7 @@ TABLES: dict[str, dict[str, Fact]] = {
     "oldTemplate": TEMPLATE,
     "maintenance": MAINTENANCE,
     "oldMaintenance": MAINTENANCE,
+    "round": ROUND,
     "fleet": FLEET,
 }
 
@@ -46,6 +48,7 @@ _BY_TARGET = {
     "ClusterProfile": (*_OBJECTS, "profile", "oldProfile"),
     "ClusterTemplate": (*_OBJECTS, "template", "oldTemplate"),
     "MaintenancePolicy": (*_OBJECTS, "maintenance", "oldMaintenance"),
+    "UpdateRound": (*_OBJECTS, "round"),
     "Fleet": ("fleet",),
 }
 

@@ -12,6 +12,7 @@ from fleetgate.model.values import Value
 from fleetgate.model.version import Version
 from fleetgate.planning.macros import resolve, values_of
 from fleetgate.rules.facts.pool import host_facts, pool_facts, version_facts
+from fleetgate.rules.facts.status import REBOOTS
 from fleetgate.rules.subject import About, Context, Fact, Notice, at, each, notices
 
 
@@ -191,6 +192,7 @@ CLUSTER = {
         "The `name` that it gives, and whether that is `known`.",
         lambda c, _: zone_facts(c.time_zone),
     ),
+    "reboots": REBOOTS,
     "sharedProfiles": notices(
         "Profiles that it links by itself and a template links too.", _shared_profiles
     ),
