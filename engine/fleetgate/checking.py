@@ -55,7 +55,7 @@ class Check(Struct, frozen=True):
 def check_state(state: State, reader: FleetReader, now: datetime) -> Check:
     with bulk_reading():
         fleet = reader.read(state.tree)
-        _require_fleet([fleet], f"in {state.revision.name}")
+        require_fleet([fleet], f"in {state.revision.name}")
         case = Case(head=fleet, gate=fleet.gate, now=now, engine=engine_name(fleet.gate.settings))
         judgement = judge(case)
         if judgement.passed_over and not (fleet.documents or fleet.problems or judgement.clusters):
@@ -82,7 +82,7 @@ def check_change(sides: Sides, reader: FleetReader, now: datetime) -> Check:
         else:
             cases = [replace(cases[0], gate=head.gate)]
         fleets = [fleet for case in cases for fleet in (case.base, case.head) if fleet]
-        _require_fleet(fleets, "on either side")
+        require_fleet(fleets, "on either side")
         judgements = [judge(case) for case in cases]
         last = cases[-1]
         findings = (
@@ -124,7 +124,7 @@ def _case(sides: Sides, reader: FleetReader, scope: Scope, now: datetime) -> Cas
     )
 
 
-def _require_fleet(fleets: Sequence[Fleet], where: str) -> None:
+def require_fleet(fleets: Sequence[Fleet], where: str) -> None:
     if not any(fleet.files or fleet.problems for fleet in fleets):
         raise _nothing(where, [entry for fleet in fleets for entry in fleet.passed_over])
 
@@ -156,6 +156,7 @@ def _report(
         head=state.revision,
         checked=Checked(len(case.head.files), len(case.head.clusters), len(rules)),
         touches_fleet=any(judgement.touches_fleet for judgement in judgements),
+        history_cut_off=any(judgement.history_cut_off for judgement in judgements),
         findings=ordered,
         clusters=tuple(plans[name] for name in sorted(plans)),
         rounds=tuple(rounds[key] for key in sorted(rounds)),

@@ -48,7 +48,7 @@ def open_state(path: Path, revision: str | None = None) -> Iterator[State]:
 
 
 def open_folder(path: Path) -> State:
-    return State(Folder(path), Revision(str(path)), path)
+    return State(Folder(path), Revision(str(path) if path.parts else "this folder"), path)
 
 
 @contextmanager

@@ -7,6 +7,6 @@ spec:
   remedy: Link a profile for the same cloud, or add a new cluster in the other.
   operations: [UPDATE]
   validations:
-    - expression: cluster.cloudType == oldCluster.cloudType
+    - expression: "cluster.cloudType == oldCluster.cloudType || '' in [cluster.cloudType, oldCluster.cloudType]"
       fieldPath: change.controlPlane
       messageExpression: "'Its cloudType changes from ' + oldCluster.cloudType + ' to ' + cluster.cloudType + '.'"

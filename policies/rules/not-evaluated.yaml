@@ -13,3 +13,19 @@ spec:
     - forEach: fleet.unjudged
       expression: item.reason == ''
       messageExpression: item.reason
+---
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: not-evaluated}
+spec:
+  operations: [CREATE, UPDATE]
+  matchConditions:
+    - {name: planned, expression: change != null}
+  validations:
+    - forEach: cluster.remarks
+      expression: item.rule != 'not-evaluated'
+      messageExpression: item.detail
+    - forEach: change.constraints
+      expression: item.outcome != 'unknown'
+      messageExpression: "'The class has a rule for ' + item.name + ' that fleetgate cannot run: ' + item.demand"
+      fix: Check the value against the rule by hand, then approve the pull request.

@@ -25,3 +25,22 @@ spec:
         'The default of ' + item.name + ' is ' + item.defaultShown + ', and must be ' +
         item.defaultMustBe + '.'
       fixExpression: "'Write ' + item.defaultMustBe + ', or remove the default.'"
+---
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: variable-invalid}
+spec:
+  validations:
+    - forEach: cluster.constraints
+      expression: item.outcome != 'fails'
+      messageExpression: "'The variable ' + item.name + ' breaks its class\\'s rule: ' + item.demand"
+---
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: variable-invalid}
+spec:
+  operations: [UPDATE]
+  validations:
+    - forEach: change.constraints
+      expression: item.outcome != 'fails'
+      messageExpression: "'The change to ' + item.name + ' breaks its class\\'s rule: ' + item.demand"

@@ -1,7 +1,7 @@
 """Reads one tree as a fleet."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 
@@ -13,6 +13,7 @@ from fleetgate.formats.native.maintenance import read_maintenance
 from fleetgate.formats.native.profiles import read_profile
 from fleetgate.formats.native.statuses import read_round, read_status
 from fleetgate.formats.native.templates import Linker
+from fleetgate.formats.palette import palette_identity, read_palette
 from fleetgate.formats.profiles import Refused
 from fleetgate.formats.reading import DOCUMENT_SUFFIXES, Reading
 from fleetgate.formats.recognition import sniff
@@ -21,6 +22,9 @@ from fleetgate.model.fleet import Fleet
 from fleetgate.model.gate import Gate, Settings
 from fleetgate.model.place import Document, Side
 from fleetgate.sources.tree import Tree
+
+if TYPE_CHECKING:
+    from fleetgate.formats.cluster_api.reader import ClusterApi
 
 Thing = TypeVar("Thing")
 
@@ -76,16 +80,24 @@ class FleetReader:
         own = settings_files(reading, self._prefix)
         settings, settings_document = read_settings(reading, own)
         older = base.files if base else frozenset()
-        paths = [p for p in scope.among(tree.files) if p.lower().endswith(DOCUMENT_SUFFIXES)]
+        allowed = scope.among(tree.files)
+        paths = [path for path in allowed if path.lower().endswith(DOCUMENT_SUFFIXES)]
         files = self.library.scan(tree, paths)
         files |= self.library.insist(tree, [p for p in paths if p in older and p not in files])
         found = Sorted(reading)
         found.add(
             ((p, file) for p, file in files.items() if not (p in own and file.failure)), older
         )
+        found.add_chart_inputs()
         if self._statuses:
             found.native["ClusterStatus"] += self._outside_statuses(self._statuses, reading)
-        return _Assembly(reading, found, older).fleet(settings, settings_document)
+        cluster_api = None
+        if found.cluster_api or (base and base.memory):
+            # Imported here, so that a fleet without it does not pay for it.
+            from fleetgate.formats.cluster_api.reader import ClusterApi
+
+            cluster_api = ClusterApi(reading, found.cluster_api, allowed, base)
+        return _Assembly(reading, found, older).fleet(settings, settings_document, cluster_api)
 
     def _outside_statuses(self, tree: Tree, reading: Reading) -> list[Document]:
         paths = [path for path in tree.files if path.lower().endswith(DOCUMENT_SUFFIXES)]
@@ -119,9 +131,21 @@ class _Assembly:
                 self._reading.reject(refusal.problems, [kind], [name])
         return built
 
-    def fleet(self, settings: Settings, settings_document: Document | None) -> Fleet:
+    def fleet(
+        self,
+        settings: Settings,
+        settings_document: Document | None,
+        cluster_api: "ClusterApi | None",
+    ) -> Fleet:
         reading = self._reading
-        profiles = self._build("ClusterProfile", lambda document: read_profile(document, reading))
+        exported = {document: palette_identity(document) for document in self._found.palette}
+        profiles = self._build(
+            "ClusterProfile",
+            lambda d: read_palette(d) if d in exported else read_profile(d, reading),
+            self._named(
+                "ClusterProfile", ((name, document) for document, name in exported.items())
+            ),
+        )
         maintenance = self._build("MaintenancePolicy", read_maintenance)
         statuses = self._build("ClusterStatus", read_status)
         linker = Linker(reading, profiles, maintenance)
@@ -129,6 +153,11 @@ class _Assembly:
         templates = self._build("ClusterTemplate", lambda d: linker.template(d, named), named)
         native = NativeClusters(reading, linker, templates, statuses)
         clusters = native.members(self._named("Cluster"))
+        releases = [profile.release for profile in profiles.values() if profile.release]
+        if cluster_api:
+            clusters |= cluster_api.members(statuses, set(clusters), self._older)
+            releases += cluster_api.releases
+            self._documents |= cluster_api.documents
         policies = self._build("Policy", read_policy)
         waivers = self._build("Waiver", read_waiver)
         rounds = self._build("UpdateRound", read_round)
@@ -140,7 +169,7 @@ class _Assembly:
             maintenance=maintenance,
             statuses=statuses,
             rounds=rounds,
-            releases=tuple(p.release for p in profiles.values() if p.release),
+            releases=tuple(releases),
             gate=Gate(settings, settings_document, policies, waivers),
             documents=self._documents,
             problems=tuple(dict.fromkeys(reading.problems)),
@@ -148,4 +177,5 @@ class _Assembly:
             unjudged=tuple(reading.unjudged),
             passed_over=tuple(reading.passed_over),
             files=frozenset(self._found.files),
+            memory=cluster_api and cluster_api.memory,
         )

@@ -31,7 +31,8 @@ _NAME = re.compile(r"""(?<![\w-])(?:name|clusterName)["']?[ \t]*:[ \t]*["']?([^\
 _VERSION = re.compile(r"""(?<![\w-])version["']?[ \t]*:[ \t]*["']?([0-9][^\s"',{}#]*)""")
 # Braces that stand where YAML allows none: not in quotes, a comment or the middle of a value.
 _TEMPLATING = re.compile(
-    r"^[ \t]*(?:- +)*(?:[\w./-]+:[ \t]+)?(?:\{\{(?![ -]*\.spectro\.)|\{%|<%|%\{)"
+    r"^[ \t]*\$\{\w+\}[ \t]*$"
+    r"|^[ \t]*(?:- +)*(?:[\w./-]+:[ \t]+)?(?:\{\{(?![ -]*\.spectro\.)|\{%|<%|%\{)"
     r"|\{\{-?[ \t]*(?:\.Values|include|template|tpl|toYaml)\b",
     re.MULTILINE,
 )
@@ -67,12 +68,13 @@ def declares_fleet(text: str) -> bool:
     return "fleetgate/" in text and any(kind in KINDS for kind in _KIND.findall(text))
 
 
-def is_template(path: str, text: str) -> bool:
-    """For a file that does not parse: whether Helm or Jinja is meant to render it first."""
+def is_template(path: str, text: str, failing_line: int) -> bool:
+    """For a file that does not parse: whether Helm, Jinja or envsubst is to render it first."""
     if API_VERSION in text:
-        # Our own files hold other tools' braces in their values, so it takes a chart to tell.
+        # Our own files hold other tools' braces in values, so it takes a chart to tell.
         return ".Values" in text and "/templates/" in path
-    return bool(_TEMPLATING.search(text))
+    nearby = text.split("\n")[max(failing_line - 2, 0) : failing_line]
+    return bool(_TEMPLATING.search(text)) or any("${" in line or "{{" in line for line in nearby)
 
 
 def guess_contents(text: str) -> tuple[frozenset[str], frozenset[str]]:

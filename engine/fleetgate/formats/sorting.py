@@ -1,5 +1,6 @@
 """Sorts a tree's files into documents by format, and sets aside those that cannot be read."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -13,6 +14,8 @@ from fleetgate.model.fleet import Unjudged
 from fleetgate.model.place import Document
 from fleetgate.model.report import PassedOver
 from fleetgate.model.values import Value, dig
+
+_CHART_INPUT = re.compile(r"(?:^|/)([^/]*values[^/]*\.ya?ml|templates/[^/]*\.tpl)$")
 
 
 class Sorted:
@@ -90,7 +93,9 @@ class Sorted:
             return
         self.files.add(path)
         document = Document(path, 0, None, file.source, self._reading.side)
-        if file.failure.rule == "yaml-invalid" and recognition.is_template(path, text):
+        if file.failure.rule == "yaml-invalid" and recognition.is_template(
+            path, text, file.failure.line
+        ):
             reason = "It is a template, which has to be rendered before it can be judged."
             self._reading.unjudged.append(
                 Unjudged(document.at(), reason, digest(without_comments(text)))
@@ -98,6 +103,32 @@ class Sorted:
         else:
             contents = recognition.guess_contents(text)
             self._reading.reject([unparsable(document, file.failure)], *contents)
+
+    def add_chart_inputs(self) -> None:
+        """A chart's values decide what its templates become, so they cannot be judged either."""
+        reading, tree = self._reading, self._reading.tree
+        templates = (f"/{file}".rpartition("/templates/") for file in self.files)
+        charts = {f"{above}/"[1:] for above, found, _ in templates if found}
+        charts = {chart for chart in charts if f"{chart}Chart.yaml" in tree.files}
+        paths = (
+            [
+                p
+                for p in tree.files
+                if (found := _CHART_INPUT.search(p)) and p[: found.start(1)] in charts
+            ]
+            if charts
+            else []
+        )
+        for path, file in reading.library.insist(tree, paths).items():
+            place = Document(path, 0, None, file.source, reading.side).at()
+            content = file.documents if path.endswith((".yaml", ".yml")) else None
+            reason = (
+                "It feeds a chart of fleet objects, which has to be"
+                " rendered before it can be judged."
+            )
+            reading.unjudged.append(
+                Unjudged(place, reason, digest([path, content or decode(file.source).split()]))
+            )
 
     def _pass_over(self, path: str, reason: str) -> None:
         self._reading.passed_over.append(PassedOver(path, reason))

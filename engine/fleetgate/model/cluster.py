@@ -18,8 +18,9 @@ class Platform(Struct, frozen=True, kw_only=True, cache_hash=True, rename="camel
     """What differs between formats and clouds. Planning and rules read only this.
 
     `impact_tables` are consulted in order. An empty `control_plane_sizes` allows any size.
-    `versions` are the only ones allowed, if there are any; the platform upgrades through
-    them one minor at a time, or through any with `chains_upgrades`.
+    `versions` are the only ones allowed, if there are any. Given a later version, the platform
+    goes by itself through its `stepping_stones`, or through any with `chains_upgrades`.
+    `cloud_type` is empty where the files do not say.
     """
 
     cloud_type: str
@@ -31,6 +32,7 @@ class Platform(Struct, frozen=True, kw_only=True, cache_hash=True, rename="camel
     pools_side_by_side: bool = False
     refuses_patch_downgrade: bool = False
     versions: tuple[Version, ...] = ()
+    stepping_stones: tuple[Version, ...] = ()
     chains_upgrades: bool = False
 
 
@@ -80,6 +82,17 @@ class Confirmation(Struct, frozen=True):
     obstacle: str = ""
 
 
+class Constraint(Struct, frozen=True):
+    """A CEL rule on `value`, a variable or a part of one. A `paired` one has an old self."""
+
+    name: str
+    rule: str
+    message: str
+    value: Value
+    paired: bool
+    place: Place
+
+
 class Remark(Struct, frozen=True):
     """Something that a format's reader noticed, for the rule of that name to judge."""
 
@@ -109,6 +122,7 @@ class Cluster(Struct, frozen=True, eq=False, kw_only=True, gc=False):
     release: Release | None = None
     assignments: tuple[Assignment, ...] = ()
     strays: tuple[Stray, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
     confirmation: Confirmation = Confirmation()
     maintenance: Maintenance | None = None
     schedule: Schedule = Schedule()
@@ -141,6 +155,7 @@ class Member(Struct, frozen=True, gc=False):
     """A cluster as the fleet lists it. Only those that a change reaches get resolved.
 
     It resolves the same on two sides if its document's data and its `context` are the same.
+    A `revived` one was in the base's files without being deployed, so it is new.
     """
 
     name: str
@@ -148,6 +163,7 @@ class Member(Struct, frozen=True, gc=False):
     labels: dict[str, str]
     context: Hashable
     resolver: Callable[["Member"], Cluster | Unreadable]
+    revived: bool = False
 
     def resolve(self) -> Cluster | Unreadable:
         return self.resolver(self)

@@ -1,6 +1,7 @@
 """One state of the whole fleet."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from msgspec import Struct
 
@@ -68,7 +69,8 @@ class Unjudged(Struct, frozen=True):
 class Fleet(Struct, frozen=True, eq=False, kw_only=True):
     """`documents` holds the readable ones other than clusters, by kind and identity.
 
-    `files` are the fleet files, readable or not.
+    `files` are the fleet files, readable or not. `memory` is the formats' own: what they need
+    to know of this state when they read a change to it.
     """
 
     clusters: dict[str, Member]
@@ -85,6 +87,7 @@ class Fleet(Struct, frozen=True, eq=False, kw_only=True):
     unjudged: tuple[Unjudged, ...]
     passed_over: tuple[PassedOver, ...]
     files: frozenset[str]
+    memory: Any = None
 
     def behind(self, links: Template) -> dict[Document, tuple[str, str]]:
         """A template's own document and those that it links, each with its kind and identity."""

@@ -10,10 +10,14 @@ from fleetgate.model.version import Version
 
 
 class Fields(Struct, frozen=True, gc=False):
-    """Settings that a plan compares one by one, and where each prefix of them was written."""
+    """Settings that a plan compares one by one, and where each prefix of them was written.
+
+    Each group of `views` is compared through the first of its views that both sides have.
+    """
 
     values: dict[str, Value]
     places: dict[KeyPath, Place]
+    views: dict[str, dict[str, dict[str, Value]]] = {}
 
 
 def place_of(path: KeyPath, places: dict[KeyPath, Place], fallback: Place) -> Place:
@@ -80,7 +84,8 @@ class Pool(Struct, frozen=True, gc=False):
     """A pool that `follows` takes the cluster's version; any other has its own.
 
     A `deferred` pool stays on whatever it runs, which its own files do not say.
-    `extra` holds settings that only its format knows.
+    `extra` holds settings that only its format knows. One that `frees_first` is on bare metal
+    without saying so.
     """
 
     spec: PoolSpec
@@ -89,6 +94,7 @@ class Pool(Struct, frozen=True, gc=False):
     follows: bool = True
     deferred: bool = False
     extra: Fields | None = None
+    frees_first: bool = False
 
     @property
     def name(self) -> str:

@@ -102,6 +102,7 @@ class Report(Struct, frozen=True, kw_only=True, rename="camel"):
     """Findings are ordered by severity, rule, file, line and cluster; clusters by name.
 
     `touches_fleet` is false for a change that alters nothing fleetgate reads.
+    `history_cut_off` is true if a shallow clone hid commits that the plan needed.
     `reproduce` is the command line that gives this report again.
     """
 
@@ -114,6 +115,7 @@ class Report(Struct, frozen=True, kw_only=True, rename="camel"):
     head: Revision
     checked: Checked
     touches_fleet: bool = True
+    history_cut_off: bool = False
     findings: tuple[Finding, ...] = ()
     clusters: tuple[ClusterPlan, ...] = ()
     rounds: tuple[Round, ...] = ()

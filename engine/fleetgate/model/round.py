@@ -60,12 +60,12 @@ class ClusterHosts(Struct, frozen=True, kw_only=True, rename="camel"):
 class Outlook(Struct, frozen=True, kw_only=True):
     """The observed clusters and the rounds that are due.
 
-    `unreadable` says what may hide more of them, and `notes` what was passed over.
+    `unreadable` names the files and clusters that may hide more, and `notes` what was passed over.
     """
 
     version: int = 1
     now: datetime
     rounds: tuple[Round, ...]
-    clusters: tuple[ClusterHosts, ...]
+    observed: tuple[ClusterHosts, ...]
     unreadable: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()

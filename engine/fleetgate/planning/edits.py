@@ -9,11 +9,14 @@ from fleetgate.model.cluster import Assignment, Cluster, Platform
 from fleetgate.model.masking import is_secret_path, secrets_in, show
 from fleetgate.model.place import Place
 from fleetgate.model.plan import CONTROL_PLANE, FieldChange
-from fleetgate.model.pool import Pool, PoolSpec, Rollout, Taint, place_of
+from fleetgate.model.pool import Fields, Pool, PoolSpec, Rollout, Taint, place_of
 from fleetgate.model.schedule import parse_moment, rfc3339
 from fleetgate.model.values import ABSENT, Difference, Value, differences, same, spell
 from fleetgate.model.version import parse_version
 from fleetgate.planning.impact import Manner, look_up, manner
+
+_NO_FIELDS = Fields({}, {})
+_OPAQUE = frozenset(("content", "data"))
 
 
 def _edit(
@@ -27,7 +30,7 @@ def _edit(
     path, old, new = found
     row = look_up(platform, section, path, how or manner(old, new))
     # A file's content, as in a bootstrap configuration, could hold anything.
-    secret = is_secret_path(path) or "content" in path
+    secret = is_secret_path(path) or not _OPAQUE.isdisjoint(path)
     shown = show(old, secret=secret), show(new, secret=secret)
     return Edit(
         FieldChange(prefix + spell(path), *shown, row.action, (), row.caveat),
@@ -41,9 +44,9 @@ def cluster_edits(old: Cluster, new: Cluster) -> list[Edit]:
     platform, fields = new.platform, new.fields
     edits = [
         _edit(platform, "cluster", "", found, place_of(found[0], fields.places, new.document.at()))
-        for found in differences(old.fields.values, fields.values)
+        for found in _field_differences(old.fields, fields)
     ]
-    if old.platform.cloud_type != platform.cloud_type:
+    if "" != old.platform.cloud_type != platform.cloud_type != "":
         moved = ("cloudType",), old.platform.cloud_type, platform.cloud_type
         edits.append(_edit(platform, "cluster", "", moved, new.version_place))
     if old.stack.ids != new.stack.ids:
@@ -94,7 +97,15 @@ def _pool_differences(old: Pool, new: Pool) -> Iterator[Difference]:
     if not same(old.spec, new.spec):
         yield from differences(_comparable(old.spec), _comparable(new.spec))
     if old.extra or new.extra:
-        yield from differences(old.extra and old.extra.values, new.extra and new.extra.values)
+        yield from _field_differences(old.extra or _NO_FIELDS, new.extra or _NO_FIELDS)
+
+
+def _field_differences(old: Fields, new: Fields) -> Iterator[Difference]:
+    yield from differences(old.values, new.values)
+    for group, views in new.views.items():
+        before = old.views.get(group, {})
+        if shared := next((name for name in views if name in before), None):
+            yield from differences(before[shared], views[shared])
 
 
 def _comparable(spec: PoolSpec) -> dict[str, Value]:

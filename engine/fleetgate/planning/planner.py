@@ -31,6 +31,8 @@ _IMPACT: dict[Action, Impact] = {
 # Cluster API rolls a control plane by itself in the weeks before its certificates expire.
 _CERTIFICATES_NEAR = timedelta(days=30)
 
+SHALLOW = "this shallow clone lacks the commits since its last maintenance window"
+
 
 class Planner(Struct, frozen=True, kw_only=True):
     base: Fleet
@@ -133,8 +135,8 @@ class Planner(Struct, frozen=True, kw_only=True):
         if self.history is None or not matters:
             return None, blind_spot
         earlier, cut_off = running.waiting(old, self.history, self.now)
-        if cut_off and moves:
-            blind_spot = "this shallow clone lacks the commits since its last maintenance window"
+        if cut_off:
+            blind_spot = SHALLOW
         return earlier, blind_spot
 
     def _brought_forward(self, old: Cluster, new: Cluster, waits: bool) -> datetime | None:
@@ -164,14 +166,14 @@ class Planner(Struct, frozen=True, kw_only=True):
 
 
 def upgrade_chain(old: Cluster, new: Cluster) -> tuple[str, ...]:
-    """The versions between, if the platform steps through them by itself on both sides."""
-    between = range(old.version.minor + 1, new.version.minor)
+    """The versions between, if the platform steps through all of them by itself."""
     chain = []
-    for minor in between:
-        for platform in (old.platform, new.platform):
-            listed = [version.text for version in platform.versions if version.minor == minor]
-            if not listed and not platform.chains_upgrades:
-                return ()
+    for minor in range(old.version.minor + 1, new.version.minor):
+        listed = [
+            version.text for version in new.platform.stepping_stones if version.minor == minor
+        ]
+        if not listed and not new.platform.chains_upgrades:
+            return ()
         chain.append(listed[-1] if listed else f"1.{minor}")
     return tuple(chain)
 

@@ -11,7 +11,7 @@ Resolved = Cluster | Unreadable | None
 
 
 def _differs(old: Member | None, new: Member | None) -> bool:
-    if old is None or new is None:
+    if old is None or new is None or new.revived:
         return True
     return old.context != new.context or not same(old.document.data, new.document.data)
 

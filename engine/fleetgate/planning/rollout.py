@@ -35,7 +35,7 @@ def pace(action: Action, pool: Pool, platform: Platform, minutes_per_node: float
 def _limits(pool: Pool, nodes: int, platform: Platform) -> tuple[int, int]:
     rollout = pool.spec.rollout
     # A physical host has to be freed before it can be provisioned again.
-    if pool.spec.bare_metal or platform.kind == "edge":
+    if pool.spec.bare_metal or pool.frees_first or platform.kind == "edge":
         return 0, 1
     if rollout is None or rollout.strategy == "ExpandFirst":
         return 1, 0

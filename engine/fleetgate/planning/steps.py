@@ -118,7 +118,8 @@ class Steps:
         own = pool_edits(old, pool, platform)
         self.pool_edits += own
         if force and force.action == "repave" and pool.held:
-            held, force = force, _force(own)
+            # Cluster API leaves a deferred pool wholly alone while it has an upgrade pending.
+            held, force = force, None if pool.deferred else _force(own)
             if force is None or STRENGTH[force.action] < STRENGTH["hold"]:
                 notes = (_held_note(old, pool), *(force.notes if force else ()))
                 force = _Force("hold", (), held.causes, (), True, held.waits, notes)

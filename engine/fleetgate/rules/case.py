@@ -46,4 +46,5 @@ class Judgement(Struct, kw_only=True):
     passed_over: list[PassedOver] = []
     matched: set[str] = set()
     clusters: int = 0
+    history_cut_off: bool = False
     touches_fleet: bool = False

@@ -11,7 +11,7 @@ from fleetgate.model.plan import ClusterPlan
 from fleetgate.model.profile import Template
 from fleetgate.parallel import spread
 from fleetgate.planning import reach
-from fleetgate.planning.planner import Planner
+from fleetgate.planning.planner import SHALLOW, Planner
 from fleetgate.rules.case import Case
 from fleetgate.rules.rulebook import Rulebook, Ruling
 from fleetgate.rules.subject import Subject
@@ -29,6 +29,7 @@ class Outcome(Struct, gc=False):
     plan: ClusterPlan | None = None
     leans_on: frozenset[tuple[str, str]] = frozenset()
     unreadable: bool = False
+    cut_off: bool = False
 
 
 class ClusterJudge:
@@ -65,7 +66,9 @@ class ClusterJudge:
 
     def sides(self, name: str) -> tuple[reach.Resolved, reach.Resolved]:
         base = self._case.base
-        old = reach.resolve(base, name, self._head_problems) if base else None
+        member = self._case.head.clusters.get(name)
+        is_new = base is None or (member is not None and member.revived)
+        old = reach.resolve(base, name, self._head_problems) if base and not is_new else None
         return old, reach.resolve(self._case.head, name, self.base_problems)
 
     def _judge(self, name: str, only: frozenset[str] | None) -> Outcome:
@@ -80,7 +83,8 @@ class ClusterJudge:
         )
         for subject in self._subjects(before, new, change):
             self._rulebook.rule_on(subject, only, outcome.ruling)
-        outcome.plan = change.plan if change else None
+        if change:
+            outcome.plan, outcome.cut_off = change.plan, change.blind_spot == SHALLOW
         if new and new.links and only is None:
             outcome.leans_on = self._leans_on(before.links if before else None, new.links)
         return outcome

@@ -81,6 +81,7 @@ class _Trial:
             for policy in outcome.ruling.matched:
                 self._covered[policy].append(outcome.name)
             self._result.clusters += not outcome.unreadable
+            self._result.history_cut_off |= outcome.cut_off
             if outcome.plan:
                 self._result.plans.append(outcome.plan)
             if outcome.unreadable and affected:

@@ -32,6 +32,7 @@ class Rulebook:
             now=case.now,
             surroundings=case.surroundings,
             timestamp=engine.timestamp,
+            load_engine=lambda bindings: load_engine(case.engine, bindings),
         )
         rules: dict[str, tuple[Policy, ...]] = {
             name: (p,) for name, p in sorted(gate.policies.items())

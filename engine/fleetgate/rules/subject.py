@@ -1,11 +1,12 @@
 """What a policy runs on, and how the facts about it are declared."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from datetime import datetime
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
+from fleetgate.cel import Engine
 from fleetgate.model.fleet import Fleet, Surroundings
 from fleetgate.model.gate import Operation, Settings
 from fleetgate.model.place import Document, Place
@@ -23,6 +24,7 @@ class Context(Struct, kw_only=True):
     now: datetime
     surroundings: Surroundings
     timestamp: Callable[[datetime], Value]
+    load_engine: Callable[[Collection[str]], Engine]
     _known: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, compute: Callable[[], Thing]) -> Thing:

@@ -47,6 +47,8 @@ class Damage:
             old = case.prior.clusters[name].resolve()
         if isinstance(new, Unreadable) and new.unjudged:
             self._unjudged(new.unjudged.detail, About(new.unjudged.place, name))
+        elif new is None and isinstance(old, Unreadable) and old.unjudged:
+            self._unjudged(f"The cluster is deleted. {old.unjudged.detail}", about)
         elif isinstance(new, Unreadable) and not isinstance(old, Unreadable):
             self.block(new.causes)
             self._unlinked(new, about)

@@ -15,6 +15,7 @@ from fleetgate.model.values import KeyPath, Value
 from fleetgate.planning.apis import removed_in, replacement
 from fleetgate.planning.planner import upgrade_chain
 from fleetgate.planning.releases import Releases
+from fleetgate.rules.facts.constraints import on_change
 from fleetgate.rules.facts.pool import repels, version_facts
 from fleetgate.rules.subject import About, Context, Fact, Notice, at, each, notices
 
@@ -313,6 +314,7 @@ CHANGE = {
         "The releases that it moves between, `source` and `target`, and those around them.", _track
     ),
     "variables": notices("Each variable whose value changes.", _variables),
+    "constraints": notices("The `outcome` of a class's CEL rules on changed variables.", on_change),
     "apis": notices("Each object of its manifests whose API is `removedIn` some minor.", _apis),
     "secrets": notices("Each changed Secret that a variable refers to.", _secrets),
     "taints": notices("Each custom taint that a pool or a host gains.", _taints),

@@ -11,6 +11,7 @@ from fleetgate.model.spelling import listing, nearest
 from fleetgate.model.values import Value
 from fleetgate.model.version import Version
 from fleetgate.planning.macros import resolve, values_of
+from fleetgate.rules.facts.constraints import on_state
 from fleetgate.rules.facts.pool import host_facts, pool_facts, version_facts
 from fleetgate.rules.facts.status import REBOOTS
 from fleetgate.rules.subject import About, Context, Fact, Notice, at, each, notices
@@ -173,6 +174,9 @@ CLUSTER = {
         lambda c, _: c.strays,
         lambda s: {"name": s.name, "nearest": s.nearest, "wasDeclared": s.was_declared},
         lambda _, stray, __: stray.place,
+    ),
+    "constraints": notices(
+        "The `outcome` of each CEL rule that its class puts on a variable.", on_state
     ),
     "confirmation": Fact("Whether its variables are `confirmed` for its profiles.", _confirmation),
     "platform": Fact(

@@ -1,0 +1,165 @@
+"""A class's variables: their defaults, and values checked against their schemas."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import jsonschema_rs
+
+from fleetgate.documents.scalars import respelt
+from fleetgate.formats.cluster_api.objects import is_placeholder
+from fleetgate.formats.loose import entries, mapping, text
+from fleetgate.model.cluster import Constraint
+from fleetgate.model.masking import is_credential_name
+from fleetgate.model.place import Place
+from fleetgate.model.profile import Variable
+from fleetgate.model.spelling import listing
+from fleetgate.model.values import ABSENT, KeyPath, Value, as_text, leaves, spell
+
+# Nothing else is passed on: a `$ref` would make the validator fetch a URL.
+_KEYWORDS = frozenset(
+    (
+        *("type", "enum", "pattern", "required", "uniqueItems"),
+        *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
+        *("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"),
+    )
+)
+# Kubernetes' tools read YAML 1.1, where these are booleans.
+_BOOLEANS = {**dict.fromkeys(("y", "yes", "on"), True), **dict.fromkeys(("n", "no", "off"), False)}
+
+
+def _json_schema(schema: Value, *, closed: bool = True) -> dict[str, Value]:
+    schema = mapping(schema)
+    converted = {
+        key: value
+        for key, value in schema.items()
+        if key in _KEYWORDS and value not in (None, "", [])
+    }
+    if schema.get("format") in ("ipv4", "ipv6"):
+        converted["format"] = schema["format"]
+    if schema.get("type") == "string" and isinstance(converted.get("enum"), list):
+        converted["enum"] = list(dict.fromkeys(map(as_text, converted["enum"])))
+    if properties := mapping(schema, "properties"):
+        converted["properties"] = {k: _json_schema(v, closed=closed) for k, v in properties.items()}
+        if closed and not schema.get("x-kubernetes-preserve-unknown-fields"):
+            converted["additionalProperties"] = False
+    for key in ("items", "additionalProperties"):
+        if mapping(schema, key):
+            converted[key] = _json_schema(schema[key], closed=closed)
+    for key in ("allOf", "anyOf", "oneOf"):
+        if choices := [_json_schema(entry, closed=False) for _, entry in entries(schema, key)]:
+            converted[key] = choices
+    if mapping(schema, "not"):
+        converted["not"] = _json_schema(schema["not"], closed=False)
+    return converted
+
+
+def _inner(schema: Value, key: str | int) -> Value:
+    if isinstance(key, int):
+        return mapping(schema, "items")
+    return mapping(schema, "properties", key) or mapping(schema, "additionalProperties")
+
+
+def _defaulted(schema: Value, value: Value) -> Value:
+    """The value as the API server would store it."""
+    if isinstance(value, dict):
+        given = {key: item for key, item in value.items() if item is not None}
+        defaults = {
+            key: inner["default"]
+            for key, inner in mapping(schema, "properties").items()
+            if mapping(inner).get("default") is not None
+        }
+        return {k: _defaulted(_inner(schema, k), item) for k, item in (defaults | given).items()}
+    if isinstance(value, list):
+        return [_defaulted(_inner(schema, 0), item) for item in value]
+    wanted = text(schema, "type")
+    if isinstance(value, str) and wanted in ("integer", "number", "boolean"):
+        return (
+            _BOOLEANS.get(value.lower(), respelt(value)) if wanted == "boolean" else respelt(value)
+        )
+    return value
+
+
+class ClassVariable:
+    def __init__(self, entry: dict[str, Value], place: Place) -> None:
+        self._schema = mapping(entry, "schema", "openAPIV3Schema")
+        name = text(entry, "name")
+        self.variable = Variable(
+            name=name,
+            place=place,
+            required=_defaulted({"type": "boolean"}, entry.get("required")) is True,
+            default=self._schema.get("default"),
+            secret=is_credential_name(name),
+        )
+        self._validator: Any = None
+
+    def stored(self, written: Value) -> Value:
+        """The value with its defaults, or ABSENT if it has neither."""
+        value = self.variable.default if written is None else written
+        return ABSENT if value is None else _defaulted(self._schema, value)
+
+    def fault(self, value: Value) -> str | None:
+        """What a stored value must be instead; None if its schema is beyond checking."""
+        if any(is_placeholder(leaf) for _, leaf in leaves(value)):
+            return ""
+        if self._validator is None:
+            try:
+                self._validator = jsonschema_rs.Draft4Validator(
+                    _json_schema(self._schema),
+                    validate_formats=True,
+                    pattern_options=jsonschema_rs.RegexOptions(),
+                )
+            except ValueError:
+                return None
+        error = next(iter(self._validator.iter_errors(value)), None)
+        return self._demand(error) if error else ""
+
+    def _demand(self, error: Any) -> str:
+        """From the schema alone, since the validator's own message quotes the value."""
+        schema: Value = self._schema
+        for key in error.instance_path:
+            schema = _inner(schema, key)
+        keyword = str(error.schema_path[-1]) if error.schema_path else "schema"
+        wanted = schema.get(keyword)
+        if keyword == "enum" and isinstance(wanted, list):
+            demand = listing([as_text(option) for option in wanted], 12, "or")
+        elif keyword == "additionalProperties":
+            demand = f"a mapping of only {listing(sorted(mapping(schema, 'properties')), 12)}"
+        elif keyword == "required":
+            demand = f"a mapping with {listing([as_text(key) for key in wanted or ()], 12)}"
+        elif keyword == "type":
+            demand = f"of the type {wanted}"
+        else:
+            demand = f"a fit for its schema's {keyword}" + (
+                f" of `{wanted}`" if isinstance(wanted, str | int | float) else ""
+            )
+        return f"{demand} at {spell(error.instance_path)}" if error.instance_path else demand
+
+    def constraints(self, name: str, value: Value, place: Place) -> Iterator[Constraint]:
+        """Its `x-kubernetes-validations`, each with the part of the value that it is about."""
+
+        def walk(schema: Value, part: Value, path: KeyPath) -> Iterator[Constraint]:
+            for _, entry in entries(schema, "x-kubernetes-validations"):
+                about = spell((name, *path)) if path else name
+                # Items of a list have no old self.
+                paired = not any(isinstance(key, int) for key in path)
+                yield Constraint(
+                    about,
+                    text(entry, "rule"),
+                    text(entry, "message"),
+                    part,
+                    paired,
+                    place.at(*path),
+                )
+            inside = (
+                part.items()
+                if isinstance(part, dict)
+                else enumerate(part)
+                if isinstance(part, list)
+                else ()
+            )
+            for key, item in inside:
+                if inner := _inner(schema, key):
+                    yield from walk(inner, item, (*path, key))
+
+        if not any(is_placeholder(leaf) for _, leaf in leaves(value)):
+            yield from walk(self._schema, value, ())

@@ -1,0 +1,193 @@
+"""Resolves one cluster from its objects."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fleetgate.formats.cluster_api import machines, spelling
+from fleetgate.formats.cluster_api.assembly import (
+    CLUSTER_SLOT,
+    Assembly,
+    class_reference,
+    control_plane_reference,
+    infrastructure_reference,
+)
+from fleetgate.formats.cluster_api.classes import ClusterClass
+from fleetgate.formats.cluster_api.stacks import release_of
+from fleetgate.formats.cluster_api.topology import Topology
+from fleetgate.formats.cluster_api.versions import CONTROL_PLANE_PATHS, stated
+from fleetgate.formats.reading import repeats
+from fleetgate.model.cluster import Cluster, Member, Platform, Remark, Unreadable
+from fleetgate.model.place import Place
+from fleetgate.model.plan import CONTROL_PLANE
+from fleetgate.model.pool import Fields, Pool
+from fleetgate.model.status import Status
+from fleetgate.model.values import KeyPath, Value
+from fleetgate.model.version import Version
+
+_PLATFORM = Platform(
+    cloud_type="", kind="iaas", impact_tables=("cluster-api", "common"), pools_side_by_side=True
+)
+_OWN_VERSION_KINDS = ("KubeadmControlPlane",)
+
+
+class Resolver(Struct, frozen=True):
+    """`earlier_class` is the same class at the base, which decides what may be skipped."""
+
+    assembly: Assembly
+    cluster_class: ClusterClass | None
+    earlier_class: ClusterClass | None
+    status: Status | None
+    obstacle: Unreadable | None
+
+    def __call__(self, member: Member) -> Cluster | Unreadable:
+        if self.obstacle:
+            return self.obstacle
+        has_topology = isinstance(self.assembly.cluster.spec.get("topology"), dict)
+        cluster = self._with_topology(member) if has_topology else self._without_topology(member)
+        if isinstance(cluster, Unreadable):
+            return cluster
+        pools, remarks = self._own_pools(cluster.version)
+        pools = [*cluster.pools, *pools]
+        if twice := repeats("pools", [pool.name for pool in pools], [pool.place for pool in pools]):
+            return Unreadable(tuple(replace(problem, cluster=member.name) for problem in twice))
+        return replace(
+            cluster, pools=tuple(pools), remarks=(*cluster.remarks, *remarks), status=self.status
+        )
+
+    def _own_pools(self, version: Version) -> tuple[list[Pool], list[Remark]]:
+        pools, remarks = [], []
+        deployments = {o.name for o in self.assembly.pools if o.kind == "MachineDeployment"}
+        # They roll side by side, so the order of their files means nothing.
+        for holder in sorted(self.assembly.pools, key=lambda found: found.name):
+            clashes = holder.name == CONTROL_PLANE or (
+                holder.kind == "MachinePool" and holder.name in deployments
+            )
+            name = f"{holder.name} ({holder.kind})" if clashes else holder.name
+            pool, noticed = machines.worker_pool(holder, name, version, self.assembly)
+            pools.append(pool)
+            remarks += noticed
+        return pools, remarks
+
+    def _fields(self) -> tuple[dict[str, Value], dict[KeyPath, Place]]:
+        assembly, source = self.assembly, self.assembly.cluster
+        values = spelling.without(source.spec, "topology", "controlPlaneRef", "infrastructureRef")
+        metadata = source.document.data.get("metadata")
+        values["metadata"] = {
+            key: spelling.texts(metadata, key) for key in ("labels", "annotations")
+        }
+        places: dict[KeyPath, Place] = {
+            (): source.at(),
+            ("metadata",): source.document.at("metadata"),
+        }
+        if ref := infrastructure_reference(source):
+            values["infrastructureRef"] = ref.shown
+            places["infrastructureRef",] = ref.place
+            infrastructure = assembly.get(ref)
+            # A managed control plane may stand in as its own infrastructure.
+            if infrastructure and infrastructure is not assembly.get(
+                control_plane_reference(source)
+            ):
+                values["infrastructure"] = spelling.normal(infrastructure.spec)
+                places["infrastructure",] = infrastructure.at()
+        for found in assembly.attached:
+            values.setdefault("objects", {})[f"{found.kind}/{found.name}"] = spelling.normal(
+                found.spec
+            )
+            places["objects", f"{found.kind}/{found.name}"] = found.at()
+        return values, places
+
+    def _without_topology(self, member: Member) -> Cluster | Unreadable:
+        assembly, source = self.assembly, self.assembly.cluster
+        ref = control_plane_reference(source)
+        holder = assembly.get(ref)
+        if ref is None or holder is None:
+            absent = (
+                f"Its control plane, {ref.shown}, is not in the repository"
+                if ref
+                else "It names no control plane"
+            )
+            place = ref.place if ref else source.at()
+            return Unreadable(
+                unjudged=Remark("not-evaluated", f"{absent}, so its version is not known.", place)
+            )
+        own = stated(holder, *CONTROL_PLANE_PATHS)
+        if own.version is None:
+            return own.unreadable(member.name, strict=holder.kind in _OWN_VERSION_KINDS)
+        infrastructure = infrastructure_reference(source)
+        return Cluster(
+            name=member.name,
+            document=member.document,
+            labels=member.labels,
+            platform=replace(
+                _PLATFORM,
+                cloud_type=spelling.cloud_of(infrastructure.kind) if infrastructure else "",
+            ),
+            version=own.version,
+            version_place=own.place,
+            control_plane=machines.control_plane(holder, own.version, own.place, assembly),
+            pools=(),
+            fields=Fields(*self._fields()),
+        )
+
+    def _with_topology(self, member: Member) -> Cluster | Unreadable:
+        source = self.assembly.cluster
+        own = stated(source, ("topology", "version"))
+        if own.version is None:
+            return own.unreadable(member.name, strict=True)
+        ref = class_reference(source)
+        release = release_of(ref.name) if ref else None
+        topology = Topology(source, own.version, self.cluster_class, stack=release is not None)
+        control_plane, pools = topology.control_plane(), tuple(topology.pools())
+        values, places = self._fields()
+        values["version"] = own.version.text
+        places["version",] = own.place
+        remarks = topology.remarks
+        if ref:
+            key = "release" if release else "className"
+            values[key], places[key,] = ref.name, ref.place
+            if self.cluster_class is None:
+                detail = f"Its class, {ref.name}, is not in the repository."
+                remarks.append(Remark("class-missing", detail, ref.place))
+        if release and release.minor != own.version.minor:
+            detail = (
+                f"Its class {release.name} is for 1.{release.minor}, and"
+                f" its version is {own.version}."
+            )
+            remarks.append(Remark("track-mismatch", detail, own.place))
+        return Cluster(
+            name=member.name,
+            document=member.document,
+            labels=member.labels,
+            platform=self._platform(stack=release is not None),
+            version=own.version,
+            version_place=own.place,
+            control_plane=control_plane,
+            pools=pools,
+            fields=topology.fields(CLUSTER_SLOT, values, places, {}),
+            release=release,
+            assignments=tuple(topology.assignments),
+            strays=tuple(topology.strays),
+            constraints=tuple(topology.constraints),
+            remarks=tuple(remarks),
+        )
+
+    def _platform(self, *, stack: bool) -> Platform:
+        current, earlier = self.cluster_class, self.earlier_class
+        part = current.part(CLUSTER_SLOT) if current else None
+        platform = replace(
+            _PLATFORM,
+            cloud_type=spelling.cloud_of(part.kinds[0]) if part and part.kinds else "",
+            max_skew=1 if stack else _PLATFORM.max_skew,
+            refuses_patch_downgrade=True,
+            versions=current.versions if current else (),
+        )
+        if current is None or earlier is None:
+            return platform
+        agreed = {version.minor for version in earlier.versions}
+        return replace(
+            platform,
+            stepping_stones=tuple(
+                v for v in current.versions if v.minor in agreed or earlier.plans_upgrades
+            ),
+            chains_upgrades=current.plans_upgrades and earlier.plans_upgrades,
+        )

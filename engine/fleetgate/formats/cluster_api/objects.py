@@ -1,0 +1,155 @@
+"""Cluster API objects, and which of several namesakes a reference means."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec import Struct
+
+from fleetgate.formats.loose import mapping, text
+from fleetgate.formats.reading import digest
+from fleetgate.model.place import Document, Place
+from fleetgate.model.values import Value, dig
+
+CORE_GROUP = "cluster.x-k8s.io"
+
+# What envsubst, Flux, Helm, Jinja or a script fills in later.
+_PLACEHOLDER = re.compile(r"\$[{(A-Za-z_]|\{\{|<[\w-]+>|^[A-Z_%@]{4,}$")
+
+
+def is_placeholder(value: Value) -> bool:
+    return isinstance(value, str) and bool(_PLACEHOLDER.search(value))
+
+
+class Object(Struct, frozen=True, eq=False, gc=False):
+    document: Document
+    group: str
+    kind: str
+    name: str
+    namespace: str
+    folder: str
+    spec: dict[str, Value]
+
+    @classmethod
+    def of(cls, document: Document) -> "Object":
+        data = document.data
+        metadata = data.get("metadata")
+        return cls(
+            document,
+            data["apiVersion"].partition("/")[0],
+            text(data, "kind"),
+            text(metadata, "name"),
+            text(metadata, "namespace"),
+            posixpath.dirname(document.file),
+            mapping(data, "spec"),
+        )
+
+    @property
+    def file(self) -> str:
+        return self.document.file
+
+    @property
+    def identity(self) -> str:
+        return f"{self.namespace}/{self.name}" if self.namespace else self.name
+
+    @property
+    def fingerprint(self) -> bytes:
+        return digest(self.document.data)
+
+    def is_core(self, *kinds: str) -> bool:
+        return self.group == CORE_GROUP and self.kind in kinds
+
+    def at(self, *path: str | int) -> Place:
+        return Place(self.document, ("spec", *path))
+
+
+class Reference(Struct, frozen=True, gc=False):
+    """Its API version is left out, since a change to that alone changes nothing."""
+
+    kind: str
+    name: str
+    namespace: str
+    place: Place
+    holder: Object
+
+    @property
+    def shown(self) -> str:
+        return f"{self.kind}/{self.name}"
+
+
+def reference(holder: Object, *paths: tuple[str | int, ...]) -> Reference | None:
+    """The one at the first of these paths in the holder's spec that has one."""
+    for path in paths:
+        written = dig(holder.spec, *path)
+        if name := text(written, "name"):
+            namespace = text(written, "namespace") or holder.namespace
+            return Reference(
+                text(written, "kind"), name, namespace, holder.at(*path, "name"), holder
+            )
+    return None
+
+
+def _ancestors(folder: str) -> Iterator[str]:
+    while folder:
+        yield folder
+        folder = posixpath.dirname(folder)
+    yield ""
+
+
+class Index:
+    def __init__(self, objects: Iterable[Object]) -> None:
+        self._named: dict[tuple[str, str], list[Object]] = defaultdict(list)
+        self._kinds_by_folder: set[tuple[str, str]] = set()
+        for found in objects:
+            self._named[found.kind, found.name].append(found)
+            self._kinds_by_folder.add((found.folder, found.kind))
+        self._below: dict[tuple[str, str], dict[str, list[Object]]] = {}
+
+    def has_kind(self, folder: str, kind: str) -> bool:
+        return (folder, kind) in self._kinds_by_folder
+
+    def nearest(
+        self,
+        kind: str,
+        name: str,
+        namespace: str,
+        origin: Object,
+        allowed: Callable[[Object], bool],
+    ) -> Object | None:
+        """In the origin's file, else its folder, else the fewest folders away.
+
+        An object with no namespace gets one when it is applied, so it matches any.
+        """
+        for candidates in self._widening(kind, name, origin):
+            fitting = [
+                found
+                for found in candidates
+                if (found.namespace == namespace or not found.namespace or not namespace)
+                and allowed(found)
+            ]
+            if fitting:
+                # Within one file, the last of two namesakes is the one that stays applied.
+                return min(
+                    fitting,
+                    key=lambda o: (
+                        o.namespace != namespace,
+                        o.file.count("/"),
+                        o.file,
+                        -o.document.index,
+                    ),
+                )
+        return None
+
+    def _widening(self, kind: str, name: str, origin: Object) -> Iterator[list[Object]]:
+        candidates = self._named.get((kind, name), [])
+        if len(candidates) < 2:
+            yield candidates
+            return
+        if (kind, name) not in self._below:
+            below = self._below[kind, name] = defaultdict(list)
+            for found in candidates:
+                for place in (found.file, *_ancestors(found.folder)):
+                    below[place].append(found)
+        for place in (origin.file, *_ancestors(origin.folder)):
+            yield self._below[kind, name].get(place, [])

@@ -1,0 +1,279 @@
+"""Lists a tree's Cluster API clusters."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Container
+
+from msgspec import Struct
+
+from fleetgate.formats.cluster_api.assembly import (
+    POOL_KINDS,
+    Assembly,
+    assemble,
+    class_reference,
+    control_plane_reference,
+)
+from fleetgate.formats.cluster_api.classes import ClusterClass
+from fleetgate.formats.cluster_api.clusters import Resolver
+from fleetgate.formats.cluster_api.kustomize import FILE_NAMES, Deployment, Kustomizations
+from fleetgate.formats.cluster_api.naming import home, name_clusters
+from fleetgate.formats.cluster_api.objects import Index, Object, Reference, is_placeholder
+from fleetgate.formats.cluster_api.spelling import texts
+from fleetgate.formats.cluster_api.stacks import known_releases
+from fleetgate.formats.loose import text
+from fleetgate.formats.native.documents import unique
+from fleetgate.formats.reading import Reading, digest
+from fleetgate.model.cluster import Member, Remark, Unreadable
+from fleetgate.model.fleet import Fleet, Unjudged
+from fleetgate.model.place import Document, Problem
+from fleetgate.model.report import PassedOver
+from fleetgate.model.status import Status
+
+
+class Memory(Struct, frozen=True):
+    """What reading the head needs to know of the base.
+
+    `found` says whether each reference, by its user, kind and name, was in the repository.
+    `left_out` are the clusters that their own folder's kustomization did not list.
+    """
+
+    clusters: dict[str, Object] = {}
+    classes: dict[tuple[str, str], list[ClusterClass]] = {}
+    found: dict[tuple[str, str], dict[str, bool]] = {}
+    deployment: Deployment = Deployment()
+    left_out: frozenset[str] = frozenset()
+
+
+class ClusterApi:
+    def __init__(
+        self, reading: Reading, documents: list[Document], paths: list[str], base: Fleet | None
+    ) -> None:
+        """`paths` are all those that the settings allow."""
+        self._reading = reading
+        self._is_change = base is not None
+        self._before: Memory = (base and base.memory) or Memory()
+        kustomizations = [
+            p for p in paths if p.endswith(FILE_NAMES) and posixpath.basename(p) in FILE_NAMES
+        ]
+        self._kustomize = kustomize = Kustomizations(
+            reading, kustomizations, self._before.deployment
+        )
+        self._files = {document.file for document in documents} - kustomize.patch_files
+        objects = (Object.of(document) for document in documents if document.file in self._files)
+        self._objects = [o for o in objects if o.name and not kustomize.is_pruned(o.file)]
+        self._altered = kustomize.survey(self._objects)
+        self._index = Index(self._objects)
+        self._clusters = [found for found in self._objects if found.is_core("Cluster")]
+        self._homes = {(cluster.name, cluster.folder) for cluster in self._clusters}
+        self._classes = {
+            found: self._class(found) for found in self._objects if found.is_core("ClusterClass")
+        }
+        self._found: dict[tuple[str, str], dict[str, bool]] = defaultdict(dict)
+        self._named: dict[str, Object] = {}
+        self._used: set[Object] = {found for found in self._objects if found.kind == "ClusterStack"}
+        self.releases = known_releases(self._objects)
+
+    def _class(self, source: Object) -> ClusterClass:
+        return ClusterClass(
+            source, lambda ref: self._index.nearest(ref.kind, ref.name, ref.namespace, source, bool)
+        )
+
+    def members(
+        self, statuses: dict[str, Status], taken: Container[str], older: frozenset[str]
+    ) -> dict[str, Member]:
+        """`taken` are the names of other formats' clusters."""
+        kustomize = self._kustomize
+        # An old copy beside the one that is deployed is no duplicate.
+        deployed = {(o.identity, home(o)) for o in self._clusters if kustomize.is_deployed(o.file)}
+        clusters = [
+            o
+            for o in self._clusters
+            if kustomize.is_deployed(o.file) or (o.identity, home(o)) not in deployed
+        ]
+        by_document = {cluster.document: cluster for cluster in clusters}
+        named = name_clusters(clusters, self._before.clusters, taken)
+        kept = unique(
+            "Cluster", ((name, cluster.document) for name, cluster in named), self._reading, older
+        )
+        self._named = {name: by_document[document] for name, document in kept.items()}
+        joined = self._joined(set(clusters))
+        self._used.update(clusters, *joined.values())
+        for source, cluster_class in self._classes.items():
+            self._dangling(f"ClusterClass {source.identity}", cluster_class.found, None)
+            self._used.update(filter(None, (source, *cluster_class.found.values())))
+        members = {}
+        for name, cluster in self._named.items():
+            member = self._member(
+                name, cluster, joined[cluster], statuses.get(name) or statuses.get(cluster.name)
+            )
+            was = self._before.clusters.get(name)
+            # Moved out of everything that deployed it, it is pruned just as if it were unlisted.
+            if (
+                kustomize.is_deployed(cluster.file)
+                or was is None
+                or not kustomize.is_pruned(was.file)
+            ):
+                members[name] = member
+        self._note_leftovers()
+        return members
+
+    def _joined(self, clusters: set[Object]) -> dict[Object, list[Object]]:
+        kustomize = self._kustomize
+        joined: dict[Object, list[Object]] = defaultdict(list)
+        for found in self._objects:
+            name = text(found.spec, "clusterName") if found.group == "cluster.x-k8s.io" else ""
+            cluster = (
+                self._index.nearest("Cluster", name, found.namespace, found, clusters.__contains__)
+                if name
+                else None
+            )
+            if (
+                cluster
+                and kustomize.is_deployed(cluster.file)
+                and kustomize.is_left_out(found.file)
+            ):
+                self._used.add(found)
+            elif cluster:
+                joined[cluster].append(found)
+        return joined
+
+    def _member(
+        self, name: str, cluster: Object, joined: list[Object], status: Status | None
+    ) -> Member:
+        def is_its_own(found: Object) -> bool:
+            shared = found.kind == "ClusterClass"
+            return (
+                shared
+                or found.folder == cluster.folder
+                or (cluster.name, found.folder) not in self._homes
+            )
+
+        def is_live(found: Object) -> bool:
+            return is_its_own(found) and not self._kustomize.is_left_out(found.file)
+
+        def find(ref: Reference) -> Object | None:
+            looking = (ref.kind, ref.name, ref.namespace, ref.holder)
+            return self._index.nearest(*looking, is_live) or self._index.nearest(
+                *looking, is_its_own
+            )
+
+        assembly = assemble(cluster, joined, find)
+        objects = assembly.objects
+        self._used.update(objects)
+        source = assembly.get(class_reference(cluster))
+        cluster_class = self._classes.get(source) if source else None
+        obstacle = self._obstacle(name, assembly, self._dangling(name, assembly.found, name))
+        context = (
+            tuple(sorted(found.fingerprint for found in objects if found is not source)),
+            cluster_class and cluster_class.fingerprint,
+            status and digest(status.document.data),
+        )
+        resolver = Resolver(assembly, cluster_class, self._earlier(cluster_class), status, obstacle)
+        labels = texts(cluster.document.data, "metadata", "labels")
+        revived = name in self._before.left_out and self._kustomize.is_deployed(cluster.file)
+        return Member(name, cluster.document, labels, context, resolver, revived)
+
+    def _earlier(self, current: ClusterClass | None) -> ClusterClass | None:
+        if current is None or not self._is_change:
+            return current
+        namesakes = self._before.classes.get((current.source.namespace, current.source.name), [])
+        return min(namesakes, key=lambda c: c.source.folder != current.source.folder, default=None)
+
+    def _dangling(
+        self, user: str, found: dict[Reference, Object | None], cluster: str | None
+    ) -> dict[Reference, tuple[Problem, ...]]:
+        """An object may live elsewhere. It is missing only if its kind is, or was, kept here."""
+        missing: dict[Reference, tuple[Problem, ...]] = {}
+        for ref, target in found.items():
+            self._found[user, ref.kind][ref.name] = target is not None
+            if target is not None:
+                continue
+            if causes := self._reading.casualties.holding(ref.kind, ref.name):
+                missing[ref] = causes
+                continue
+            before = self._before.found.get((user, ref.kind), {})
+            is_class = ref.kind == "ClusterClass"
+            was_here = before.get(ref.name, not is_class and any(before.values()))
+            kept_here = not is_class and self._index.has_kind(ref.holder.folder, ref.kind)
+            if (
+                (was_here or kept_here)
+                and not is_placeholder(ref.name)
+                and not self._kustomize.is_altered(ref.holder.file)
+            ):
+                message = f"There is no {ref.kind} `{ref.name}`."
+                fix = "Add it, or keep it until nothing refers to it."
+                basis = digest([user, ref.kind, ref.name])
+                missing[ref] = (
+                    Problem("reference-missing", ref.place, message, fix, basis, cluster),
+                )
+                self._reading.record(missing[ref])
+        return missing
+
+    def _obstacle(
+        self, name: str, assembly: Assembly, missing: dict[Reference, tuple[Problem, ...]]
+    ) -> Unreadable | None:
+        cluster = assembly.cluster
+        for ref in (control_plane_reference(cluster), class_reference(cluster)):
+            if ref in missing:
+                return Unreadable(missing[ref])
+        pools = [
+            p for kind in POOL_KINDS for p in self._reading.casualties.holding(kind, cluster.name)
+        ]
+        if nearby := [
+            p
+            for p in pools
+            if f"{posixpath.dirname(p.place.document.file)}/".startswith(
+                f"{cluster.folder}/".lstrip("/")
+            )
+        ]:
+            return Unreadable(tuple(dict.fromkeys(nearby)))
+        for found in (cluster, *assembly.objects) if self._altered else ():
+            if change := self._altered.get(found):
+                detail = (
+                    f"{change.document.file} patches its version, class or variables,"
+                    " and fleetgate does not apply patches."
+                )
+                return Unreadable(
+                    unjudged=Remark("not-evaluated", detail, found.document.at("metadata", "name"))
+                )
+        return None
+
+    def _note_leftovers(self) -> None:
+        """Machines whose cluster is not here cannot be judged; other objects roll nothing."""
+        reading = self._reading
+        for found in self._objects:
+            has_nodes = found.is_core(*POOL_KINDS) or found.kind.endswith("ControlPlane")
+            if (
+                has_nodes
+                and found not in self._used
+                and not reading.casualties.holding("Cluster", text(found.spec, "clusterName"))
+            ):
+                reason = f"No Cluster in the repository owns the {found.kind} {found.name}."
+                reading.unjudged.append(
+                    Unjudged(found.document.at("metadata", "name"), reason, found.fingerprint)
+                )
+        noted = {item.place.document.file for item in reading.unjudged}
+        for file in sorted(self._files - noted - {found.file for found in self._used}):
+            reading.passed_over.append(
+                PassedOver(file, "No cluster or class that is deployed uses its objects.")
+            )
+
+    @property
+    def documents(self) -> dict[tuple[str, str], Document]:
+        """Those that are read though they may belong to no cluster."""
+        shared = (o for o in self._objects if o.kind in ("ClusterClass", "ClusterStack"))
+        return {
+            (found.kind, f"{found.identity} ({found.folder})"): found.document for found in shared
+        }
+
+    @property
+    def memory(self) -> Memory:
+        classes = defaultdict(list)
+        for source, cluster_class in self._classes.items():
+            classes[source.namespace, source.name].append(cluster_class)
+        left_out = frozenset(
+            n for n, cluster in self._named.items() if self._kustomize.is_left_out(cluster.file)
+        )
+        return Memory(
+            self._named, dict(classes), dict(self._found), self._kustomize.deployment, left_out
+        )

@@ -1,0 +1,48 @@
+"""A version as an object gives it, which may be a placeholder or a provider's own word."""
+
+from msgspec import Struct
+
+from fleetgate.formats.cluster_api.objects import Object, is_placeholder
+from fleetgate.formats.loose import text
+from fleetgate.formats.reading import problem
+from fleetgate.model.cluster import Remark, Unreadable
+from fleetgate.model.place import Place
+from fleetgate.model.version import Version, parse_version
+
+CONTROL_PLANE_PATHS = (
+    ("version",),
+    ("kubernetesVersion",),
+    ("controlPlaneVersion",),
+    ("agentConfig", "version"),
+)
+
+
+class Stated(Struct, frozen=True):
+    written: str
+    place: Place
+    version: Version | None
+
+    def unreadable(self, cluster: str, *, strict: bool) -> Unreadable:
+        """`strict` is for Cluster API's own kinds, which take nothing but a version."""
+        if strict and self.written and not is_placeholder(self.written):
+            message = f"`{self.written[:60]}` is not a Kubernetes version."
+            fix = "Write one such as v1.35.8."
+            return Unreadable(
+                (problem("schema-invalid", self.place, message, fix, cluster=cluster),)
+            )
+        return Unreadable(unjudged=self.remark("The cluster"))
+
+    def remark(self, whose: str) -> Remark:
+        if not self.written:
+            return Remark("not-evaluated", f"{whose} states no Kubernetes version.", self.place)
+        detail = (
+            f"{whose} has the version `{self.written[:60]}`, which is"
+            " known only once it is applied."
+        )
+        return Remark("not-evaluated", detail, self.place)
+
+
+def stated(holder: Object, *paths: tuple[str, ...]) -> Stated:
+    path = next((path for path in paths if text(holder.spec, *path)), paths[0])
+    written = text(holder.spec, *path)
+    return Stated(written, holder.at(*path), parse_version(written))

@@ -1,0 +1,13 @@
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: template-edit-inert}
+spec:
+  description: A machine or bootstrap template is replaced, not edited.
+  rationale: An edit rolls nothing. Only new machines get it, and providers usually refuse it.
+  remedy: Copy the template under a new name with the edit, and point the reference at the copy.
+  severity: warning
+  operations: [UPDATE]
+  validations:
+    - forEach: change.consequences
+      expression: item.caveat != 'template-edit-inert'
+      messageExpression: "'A template is edited under the same name, which rolls no machine: ' + item.cause + '.'"

@@ -1,0 +1,11 @@
+apiVersion: fleetgate/v1
+kind: Policy
+metadata: {name: track-mismatch}
+spec:
+  description: A Cluster Stack's class is for the track of the cluster's version.
+  rationale: Each release is built and tested for one minor, and its node images hold that one.
+  remedy: Move the class and `topology.version` together.
+  validations:
+    - forEach: cluster.remarks
+      expression: item.rule != 'track-mismatch'
+      messageExpression: item.detail
