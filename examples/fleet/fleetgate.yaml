@@ -1,0 +1,4 @@
+approvals:
+  count: 1
+  owners:
+    - {selector: {env: prod}, users: [sre-lead]}

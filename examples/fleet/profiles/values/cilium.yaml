@@ -1,0 +1,5 @@
+kubeProxyReplacement: true
+imagePullSecret: "{{ .spectro.var.registryToken }}"
+hubble:
+  relay:
+    enabled: true

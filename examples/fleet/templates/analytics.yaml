@@ -1,0 +1,9 @@
+apiVersion: fleetgate/v1
+kind: ClusterTemplate
+metadata:
+  name: analytics
+spec:
+  profiles:
+    - aws-base@1.0.0
+  confirmedFor: [aws-base@1.0.0]
+  maintenancePolicy: weeknights
