@@ -1,0 +1,93 @@
+"""What the fleet already says of a cluster that is observed, and where its status is kept."""
+
+import re
+from pathlib import Path
+
+from fleetgate.api import fleet_reader
+from fleetgate.documents.reader import decode
+from fleetgate.editing.disk import Disk, Write
+from fleetgate.editing.rewriting import Change, documents, rewrite
+from fleetgate.errors import CannotCheck
+from fleetgate.model.cluster import Cluster
+from fleetgate.model.place import Document
+from fleetgate.model.spelling import nearest
+from fleetgate.model.values import Value
+from fleetgate.sides import fleet_folder, open_state
+from fleetgate.sources.overlay import Overlay
+from fleetgate.sources.repository import Repository
+
+_NOT_IN_FILE_NAME = re.compile(r"[^\w.-]|^\.", re.ASCII)
+_COMMENT = re.compile(r"(?:^|\s)#")
+
+
+class Record:
+    """`outside` is the folder of statuses that are kept out of Git."""
+
+    def __init__(self, name: str, folder: str, outside: Path | None, *, writing: bool) -> None:
+        self._name, self._folder, self._outside = name, fleet_folder(folder), outside
+        self._root: Path | None = None
+        reader = fleet_reader(folder, outside)
+        # Printing a status needs no fleet, so it does not search whatever folder it runs in.
+        if (writing and not outside) or ((found := Repository.find(Path())) and found.root):
+            with open_state(Path()) as state:
+                self._root, fleet = state.root, reader.read(state.tree)
+        else:
+            fleet = reader.read(Overlay({}))
+        member = fleet.clusters.get(name)
+        cluster = member.resolve() if member else None
+        self.pools = cluster.pools if isinstance(cluster, Cluster) else ()
+        self.status = fleet.statuses.get(name)
+        self.warnings: list[str] = []
+        if fleet.clusters and not member and not fleet.casualties.holding("Cluster", name):
+            meant = nearest(name, fleet.clusters)
+            hint = f" Did you mean `{meant}`?" if meant else ""
+            self._object(f"There is no cluster `{name}` in this fleet.{hint}", writing)
+        if not self.status and (faults := fleet.casualties.holding("ClusterStatus", name)):
+            self._object(
+                f"{faults[0].place.document.file} may hold the status of {name} and cannot be"
+                " read, so nothing of it can be kept. Repair it or delete it.",
+                writing,
+            )
+
+    def _object(self, reason: str, writing: bool) -> None:
+        if writing:
+            raise CannotCheck(reason)
+        self.warnings.append(reason)
+
+    def save(self, text: str) -> Path:
+        """In place of the earlier status, or in a new file."""
+        earlier = self.status.document if self.status else None
+        root, path = self._place(earlier)
+        disk = Disk(root)
+        old, new = disk.read(path), text.encode()
+        if old is not None and earlier is None:
+            raise CannotCheck(
+                f"{root / path} exists, and is not a status of {self._name} that fleetgate reads."
+                " Move it, or leave out --write and redirect the output."
+            )
+        if old is not None and earlier:
+            held = documents(path, old)
+            if held != documents(path, earlier.source):
+                raise CannotCheck(f"{path} changed meanwhile. Run the command again.")
+            if _holds_more(earlier, held):
+                spec = documents(path, new)[0]["spec"]
+                new = rewrite(path, old, [Change.at(earlier.at("spec"), spec)])
+        disk.write([Write(path, old, new)])
+        return root / path
+
+    def _place(self, earlier: Document | None) -> tuple[Path, str]:
+        file = _NOT_IN_FILE_NAME.sub("_", self._name) + ".yaml"
+        if self._outside:
+            path = earlier.file.removeprefix(f"{self._outside.name}/") if earlier else file
+            if earlier is None or self._root is None or (self._outside / path).is_file():
+                return self._outside, path
+        assert self._root, "a fleet that is written to is on disk"
+        fresh = Path(self._folder, "status", file).as_posix()
+        return self._root, earlier.file if earlier else fresh
+
+
+def _holds_more(status: Document, held: list[Value]) -> bool:
+    """Whether writing its file afresh would lose comments or other documents, or spoil JSON."""
+    if status.root or len(held) > 1 or status.file.lower().endswith(".json"):
+        return True
+    return bool(_COMMENT.search(decode(status.source)))
