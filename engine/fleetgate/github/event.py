@@ -1,0 +1,94 @@
+"""What an event asks the gate to judge."""
+
+import json
+import re
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from fleetgate.errors import CannotCheck
+from fleetgate.github.job import Job
+from fleetgate.github.payloads import Event, PullRequest, Push, parse
+
+
+class Subject(Struct, frozen=True, kw_only=True):
+    """`head` is judged, and gets the status.
+
+    It is merged into the tip of `base_branch`, or else compared with `base_commit` as it is.
+    With neither, it is a fleet's first commit. `number` is that of its pull request, the one
+    place where people approve. GitHub gives a `guest`, a fork or Dependabot, a read-only token.
+    """
+
+    head: str
+    base_branch: str | None = None
+    base_commit: str | None = None
+    number: int | None = None
+    author: str | None = None
+    guest: bool = False
+    pushed: bool = False
+
+
+class Nothing(Struct, frozen=True):
+    reason: str
+
+
+def read_event(job: Job, look_up: Callable[[int], PullRequest]) -> Subject | Nothing:
+    try:
+        payload = json.loads(job.event_path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise CannotCheck(f"GITHUB_EVENT_PATH names no readable event: {error}.") from None
+    if job.event_name == "push":
+        return _push(parse(payload, Push, "The event"))
+    event = parse(payload, Event, "The event")
+    match job.event_name, event.pull_request, event.merge_group:
+        case "pull_request" | "pull_request_review", PullRequest() as pull, _:
+            if pull.state == "closed":
+                return Nothing("The pull request is closed, and keeps its last plan.")
+            return _pull_request(job, pull.number or event.number, pull)
+        case "merge_group", _, group if group:
+            return Subject(head=group.head_sha, base_commit=group.base_sha)
+        case "workflow_dispatch", _, _:
+            number = _number(event.inputs or {})
+            pull = look_up(number)
+            if pull.state == "closed":
+                raise CannotCheck(f"Pull request {number} is closed. Reopen it to have it judged.")
+            return _pull_request(job, number, pull)
+        case "pull_request_target", _, _:
+            raise CannotCheck(
+                "fleetgate does not run on pull_request_target, which gives a fork's pull request"
+                " a job that can write. Use pull_request, and workflow_dispatch for forks."
+            )
+    raise CannotCheck(
+        f"This {job.event_name} event holds nothing to judge. Run fleetgate on pull_request,"
+        " pull_request_review, merge_group, push or workflow_dispatch."
+    )
+
+
+def _pull_request(job: Job, number: int, pull: PullRequest) -> Subject:
+    author = pull.user.login if pull.user else None
+    home = pull.head.repo is not None and pull.head.repo.full_name == job.repository
+    return Subject(
+        head=pull.head.sha,
+        base_branch=pull.base.ref,
+        number=number,
+        author=author,
+        guest=not home or author == "dependabot[bot]",
+    )
+
+
+def _number(inputs: dict[str, object]) -> int:
+    """From the input `pull-request`, or the only input whatever its name."""
+    given = next(iter(inputs.values())) if len(inputs) == 1 else inputs.get("pull-request")
+    if found := re.fullmatch(r"#?([1-9][0-9]{0,9})", str(given).strip()):
+        return int(found[1])
+    raise CannotCheck("Give the workflow a `pull-request` input with a number, such as 42.")
+
+
+def _push(push: Push) -> Subject | Nothing:
+    branch = push.ref.removeprefix("refs/heads/")
+    if branch == push.ref or not push.after.strip("0"):
+        return Nothing("A tag or a deleted branch changes no fleet.")
+    if (default := push.repository.default_branch or branch) != branch:
+        return Subject(head=push.after, base_branch=default, pushed=True)
+    before = push.before if push.before.strip("0") else None
+    return Subject(head=push.after, base_commit=before, pushed=True)
