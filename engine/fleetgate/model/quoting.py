@@ -3,7 +3,7 @@
 import re
 
 _WORD = r"[\w./@+=:-]*[\w./@+=-]"
-_SAFE = re.compile(rf"(?=[\w/]){_WORD}(?: {_WORD})*")
+_SAFE = re.compile(rf"(?=\w|\.*/){_WORD}(?: {_WORD})*")
 # What YAML 1.1 or 1.2 takes for null, a boolean, a number, a time of day or a date.
 _TYPED = re.compile(
     r"null|true|false|yes|no|on|off|y|n"

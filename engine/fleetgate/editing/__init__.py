@@ -1,0 +1,1 @@
+"""Changes to users' files, which touch only the bytes that they must."""
