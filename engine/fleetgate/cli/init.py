@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import click
+
+from fleetgate.cli import choosing, options
+
+
+@click.command("init")
+@choosing.dry_run
+@options.folder
+def command(dry_run: bool, folder: str) -> int:
+    """Write a starter fleet, settings, a workflow and editor hints. Overwrites nothing."""
+    from fleetgate.cli.output import emit, progress_bar
+    from fleetgate.editing.init import init
+    from fleetgate.editing.workspace import open_workspace
+    from fleetgate.reports.steps import render
+
+    with progress_bar(), open_workspace(Path(), folder) as workspace:
+        proposal = init(workspace, folder)
+        if not dry_run:
+            workspace.disk.write(proposal.writes)
+    emit(render(proposal.steps, proposal.notes, dry_run=dry_run))
+    return 0

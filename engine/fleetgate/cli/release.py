@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import click
+
+from fleetgate.cli import choosing, options
+
+
+@click.command("release")
+@click.argument("profile", shell_complete=choosing.profile_names)
+@click.argument("version")
+@click.option(
+    "--template",
+    "templates",
+    metavar="NAME",
+    multiple=True,
+    shell_complete=choosing.template_names,
+    help="Link the new version in this template. May be repeated.",
+)
+@click.option(
+    "--base", metavar="REV", help="What the branch merges into. Default: the default branch."
+)
+@choosing.dry_run
+@options.folder
+def command(
+    profile: str,
+    version: str,
+    templates: tuple[str, ...],
+    base: str | None,
+    dry_run: bool,
+    folder: str,
+) -> int:
+    """Make an edit of a linked profile a new version, and restore the old one.
+
+    PROFILE is a name, or NAME@VERSION to say which version to start from. With no edit, that
+    version is copied. If VERSION exists already, it is only linked.
+    """
+    from fleetgate.cli.output import emit, progress_bar
+    from fleetgate.editing.release import release
+    from fleetgate.editing.workspace import open_workspace
+    from fleetgate.reports.steps import render
+
+    with progress_bar(), open_workspace(Path(), folder, base=base) as workspace:
+        proposal = release(workspace, profile, version, templates)
+        if not dry_run:
+            workspace.disk.write(proposal.writes)
+    emit(render(proposal.steps, proposal.notes, dry_run=dry_run))
+    return 0
