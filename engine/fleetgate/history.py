@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from fleetgate.model.fleet import Fleet
-from fleetgate.planning.running import Past
+from fleetgate.planning.waiting import Past
 from fleetgate.sources.repository import Commit, Repository
 
 
@@ -15,6 +15,7 @@ class GitHistory:
         self._older = repository.first_parents(tip)
         self._commits: list[Commit] = []
         self._pasts: dict[datetime, Past] = {}
+        self._touching: dict[tuple[str, str], list[int]] = {}
         self._fleets: dict[str, Fleet] = {}
 
     def since(self, moment: datetime) -> Past:
@@ -28,8 +29,17 @@ class GitHistory:
         while not count and (commit := next(self._older, None)):
             commits.append(commit)
             count = len(commits) if commit.committed <= moment else 0
-        ids = tuple(commit.id for commit in reversed(commits[: count or None]))
-        return Past(ids, cut_off=not count and self._repository.is_cut_off(ids[0]))
+        ids, times = zip(
+            *((c.id, c.committed) for c in commits[: count or None][::-1]), strict=True
+        )
+        return Past(ids, times, cut_off=not count and self._repository.is_cut_off(ids[0]))
+
+    def touching(self, past: Past, file: str) -> list[int]:
+        key = past.commits[0], file
+        if key not in self._touching:
+            found = set(self._repository.changing(file, past.commits[0], past.commits[-1]))
+            self._touching[key] = [i for i, commit in enumerate(past.commits) if commit in found]
+        return self._touching[key]
 
     def fleet(self, commit: str) -> Fleet:
         if commit not in self._fleets:

@@ -25,4 +25,4 @@ spec:
       messageExpression: "'The version that it runs is not known: ' + change.blindSpot + '.'"
       fixExpression: >-
         change.blindSpot.contains('shallow') ? 'Run `git fetch --unshallow`, and plan again.' :
-        'Repair the status in a pull request of its own, or check the version and approve.'
+        'Check which version it runs, then approve the pull request.'

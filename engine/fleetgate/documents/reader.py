@@ -24,6 +24,9 @@ _TYPED_TAGS = frozenset(f"tag:yaml.org,2002:{name}" for name in ("int", "float",
 _NO_KEY: Any = object()
 _MERGE: Any = object()
 
+Scalar = Callable[[str], Value]
+"""What an unquoted scalar means."""
+
 
 class Unparsable(Exception):
     """Its message never quotes a value, since a file that does not parse cannot be masked."""
@@ -51,7 +54,7 @@ def event_stream(text: str) -> Callable[[], Any]:
     return stream
 
 
-def read(source: bytes) -> list[Value]:
+def read(source: bytes, scalar: Scalar = plain) -> list[Value]:
     """Each document of a file; an empty one is None."""
     if len(source) > LARGEST_FILE:
         raise _limit(f"The file is larger than {LARGEST_FILE >> 20} MiB.", 1)
@@ -64,10 +67,10 @@ def read(source: bytes) -> list[Value]:
             "Save the file as UTF-8.",
             line,
         ) from None
-    return parse(text)
+    return parse(text, scalar)
 
 
-def parse(text: str) -> list[Value]:
+def parse(text: str, scalar: Scalar = plain) -> list[Value]:
     if ("<<<<<<< " in text or ">>>>>>> " in text) and (marker := _CONFLICT.search(text)):
         raise Unparsable(
             "The file still has a merge conflict marker.",
@@ -75,7 +78,7 @@ def parse(text: str) -> list[Value]:
             text.count("\n", 0, marker.start()) + 1,
         )
     try:
-        return _build(event_stream(text))
+        return _build(event_stream(text), scalar)
     except reader.ReaderError as error:
         raise Unparsable(
             "This line has a control character, which YAML does not allow.",
@@ -89,6 +92,9 @@ def parse(text: str) -> list[Value]:
 def _explain(error: Any, text: str) -> Unparsable:
     lines = text.splitlines() or [""]
     found = min(error.problem_mark.line, len(lines) - 1)
+    if "nesting" in str(error.problem):
+        # libyaml looks ahead, and can meet its own limit before we meet ours.
+        return _limit(f"Values are nested more than {DEEPEST} deep.", found + 1)
     if re.match(r" *\t", lines[found]):
         return Unparsable("This line is indented with a tab.", "Indent with spaces.", found + 1)
     begun = min(error.context_mark.line, found) if error.context_mark else found
@@ -107,7 +113,7 @@ def _line(event: Any) -> int:
     return int(event.start_mark.line) + 1
 
 
-def _build(next_event: Callable[[], Any]) -> list[Value]:
+def _build(next_event: Callable[[], Any], unquoted: Scalar) -> list[Value]:
     """One flat loop, because every node of every fleet file passes through it."""
     scalar, alias = events.ScalarEvent, events.AliasEvent
     mapping_start, mapping_end = events.MappingStartEvent, events.MappingEndEvent
@@ -130,7 +136,7 @@ def _build(next_event: Callable[[], Any]) -> list[Value]:
                     anchors.values[event.anchor] = value
                 continue
             if event.implicit[0]:
-                value = plain(value)
+                value = unquoted(value)
             elif event.tag in _TYPED_TAGS:
                 value = core(value)
             if event.anchor:

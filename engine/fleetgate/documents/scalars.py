@@ -41,6 +41,11 @@ def plain(text: str) -> Value:
     return value if value is None or as_text(value) == text else text
 
 
+def chart_value(text: str) -> Value:
+    """`plain`, for values that no field gives a type: there, `False` must not become true text."""
+    return _WORDS[text] if text in _WORDS else plain(text)
+
+
 def respelt(text: str) -> Value:
     """The number or boolean in text that `plain` would have kept; other text stays."""
     return core(text) if isinstance(plain(text), str) else text

@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 from fleetgate.documents.reader import Unparsable, parse
+from fleetgate.documents.scalars import chart_value
 from fleetgate.model.values import KeyPath, Value
 
 _BRACES = re.compile(r"\{\{(?:(?!\{\{|\}\}).){0,1000}\}\}")
@@ -28,7 +29,7 @@ def parse_templated(text: str) -> Templated:
         braces.append(found[0])
         return f"{prefix}{len(braces) - 1:08}"
 
-    documents = [d for d in parse(_BRACES.sub(swap, text)) if d is not None]
+    documents = [d for d in parse(_BRACES.sub(swap, text), chart_value) if d is not None]
     if not braces:
         return Templated(documents)
     stand_in = re.compile(prefix + r"([0-9]{8})")

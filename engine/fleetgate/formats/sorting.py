@@ -87,15 +87,15 @@ class Sorted:
     def _set_aside(self, path: str, file: File, known: bool) -> None:
         assert file.failure
         text = decode(file.source)
-        if not (known or recognition.declares_fleet(text)):
+        declared = recognition.declares_fleet(text)
+        if not (known or declared):
             if file.interest == recognition.FLEET:
                 self._pass_over(path, "It does not parse, and declares no object of a fleet.")
             return
         self.files.add(path)
         document = Document(path, 0, None, file.source, self._reading.side)
-        if file.failure.rule == "yaml-invalid" and recognition.is_template(
-            path, text, file.failure.line
-        ):
+        may_render = declared and file.failure.rule == "yaml-invalid"
+        if may_render and recognition.is_template(path, text, file.failure.line):
             reason = "It is a template, which has to be rendered before it can be judged."
             self._reading.unjudged.append(
                 Unjudged(document.at(), reason, digest(without_comments(text)))

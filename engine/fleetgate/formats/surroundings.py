@@ -38,7 +38,7 @@ def read_surroundings(
         terraform.append(dict(entry for file in files for entry in _terraform(file)))
         secrets.append(dict(entry for file in files for entry in _secrets(file)))
     before, after = (
-        (_workflows(tree, side) for tree, side in sides)
+        (workflows(tree, side) for tree, side in sides)
         if any(map(_WORKFLOW.fullmatch, changed))
         else ({}, {})
     )
@@ -108,8 +108,8 @@ def _secrets(file: Document) -> Iterator[tuple[tuple[str, bytes], Place]]:
             yield (as_text(dig(data, "metadata", "name")), digest(content)), document.at("kind")
 
 
-def _workflows(tree: Tree, side: Side) -> dict[bytes, Place]:
-    """Those that run fleetgate, by content."""
+def workflows(tree: Tree, side: Side) -> dict[bytes, Place]:
+    """The workflows that run fleetgate, by content."""
     found = {}
     for file in _files(tree, side, list(filter(_WORKFLOW.fullmatch, tree.files))):
         documents = _documents(file)

@@ -83,10 +83,7 @@ class Pack(Struct, frozen=True, eq=False, kw_only=True):
         if is_secret_path(path) or any(key in ("data", "stringData") for key in path):
             return True
         # Text that is not YAML could hold anything.
-        return len(path) <= (2 if path[0] == "manifests" else 1) and path[0] in (
-            "manifests",
-            "values",
-        )
+        return path == ("values",) or (len(path) == 2 and path[0] == "manifests")
 
 
 class Release(Struct, frozen=True):

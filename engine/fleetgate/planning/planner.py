@@ -12,6 +12,7 @@ from fleetgate.model.schedule import rfc3339
 from fleetgate.planning import packs, running
 from fleetgate.planning.edits import cluster_edits, variable_changes
 from fleetgate.planning.steps import Steps, whole_pool
+from fleetgate.planning.waiting import History, waiting
 from fleetgate.planning.windows import next_window
 
 # What a pool's step means for its cluster.
@@ -31,15 +32,13 @@ _IMPACT: dict[Action, Impact] = {
 # Cluster API rolls a control plane by itself in the weeks before its certificates expire.
 _CERTIFICATES_NEAR = timedelta(days=30)
 
-SHALLOW = "this shallow clone lacks the commits since its last maintenance window"
-
 
 class Planner(Struct, frozen=True, kw_only=True):
     base: Fleet
     head: Fleet
     now: datetime
     minutes_per_node: float
-    history: running.History | None = None
+    history: History | None = None
 
     def change(self, old: Cluster | None, new: Cluster | None) -> Change:
         if old and new:
@@ -134,10 +133,8 @@ class Planner(Struct, frozen=True, kw_only=True):
         matters = moves or old.schedule != new.schedule or running.newly_held(old.pools, new.pools)
         if self.history is None or not matters:
             return None, blind_spot
-        earlier, cut_off = running.waiting(old, self.history, self.now)
-        if cut_off:
-            blind_spot = SHALLOW
-        return earlier, blind_spot
+        earlier, hidden = waiting(old, self.history, self.now)
+        return earlier, hidden or blind_spot
 
     def _brought_forward(self, old: Cluster, new: Cluster, waits: bool) -> datetime | None:
         """The start that an edit to the cluster's windows or time zone comes before."""

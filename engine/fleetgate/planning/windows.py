@@ -10,6 +10,7 @@ from msgspec import Struct
 from fleetgate.model.schedule import Schedule, Window, zone
 
 _SECOND = timedelta(seconds=1)
+_MARGIN = timedelta(hours=2)
 _ANY_MOMENT = datetime(2024, 1, 1, tzinfo=UTC)
 
 
@@ -20,6 +21,7 @@ class Span(Struct, frozen=True):
     closes: datetime
 
 
+@lru_cache(maxsize=1024)
 def cron_fault(expression: str) -> str:
     """Why a cron expression never fires, or nothing."""
     if len(expression.split()) != 5:
@@ -34,9 +36,10 @@ def _openings(window: Window, time_zone: str, beyond: datetime, *, back: bool) -
     if cron_fault(window.cron):
         return
     length = timedelta(hours=window.hours)
-    for local in CronSim(window.cron, beyond.astimezone(zone(time_zone)), reverse=back):
+    # In an hour that the clocks repeat, local order is not real order, so start well before.
+    start = beyond + _MARGIN if back else beyond - _MARGIN
+    for local in CronSim(window.cron, start.astimezone(zone(time_zone)), reverse=back):
         opens = local.astimezone(UTC)
-        # In an hour that the clocks repeat, local order is not real order.
         if opens < beyond if back else opens > beyond:
             yield Span(opens, opens + length)
 

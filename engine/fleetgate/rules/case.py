@@ -9,7 +9,7 @@ from fleetgate.model.gate import Gate
 from fleetgate.model.plan import ClusterPlan
 from fleetgate.model.report import Finding, PassedOver, RuleSummary
 from fleetgate.model.round import Round
-from fleetgate.planning.running import History
+from fleetgate.planning.waiting import History
 
 
 class Case(Struct, frozen=True, kw_only=True):

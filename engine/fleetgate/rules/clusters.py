@@ -11,7 +11,8 @@ from fleetgate.model.plan import ClusterPlan
 from fleetgate.model.profile import Template
 from fleetgate.parallel import spread
 from fleetgate.planning import reach
-from fleetgate.planning.planner import SHALLOW, Planner
+from fleetgate.planning.planner import Planner
+from fleetgate.planning.waiting import SHALLOW
 from fleetgate.rules.case import Case
 from fleetgate.rules.rulebook import Rulebook, Ruling
 from fleetgate.rules.subject import Subject

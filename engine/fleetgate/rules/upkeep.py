@@ -82,7 +82,7 @@ def unused(case: Case, wanted: Collection[tuple[str, str]], matched: set[str]) -
             yield notice(f"The policy `{name}` matches no {policy.spec.target}.", place)
     for name, waiver in sorted(gate.waivers.items()):
         place = waiver.document.at("spec")
-        if ("Waiver", name) not in wanted:
+        if ("Waiver", name) not in wanted and not (case.base and covered_by(waiver, case.base)):
             continue
         if not _is_rule(waiver.rule, head):
             yield notice(

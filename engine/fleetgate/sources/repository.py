@@ -103,6 +103,12 @@ class Repository:
                 return
             done, batch = done + batch, batch * 8
 
+    def changing(self, file: str, after: str, until: str) -> list[str]:
+        """The commits along first parents that change a file."""
+        span = f"{after}..{until}"
+        found = self.git.run("--literal-pathspecs", "rev-list", "--first-parent", span, "--", file)
+        return found.text.split()
+
     def is_cut_off(self, commit: str) -> bool:
         """Whether a commit that seems to be the first has parents that were not fetched."""
         header = self.git.run("cat-file", "commit", commit).output.partition(b"\n\n")[0]

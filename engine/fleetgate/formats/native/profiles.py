@@ -1,10 +1,22 @@
 """ClusterProfile."""
 
+import re
+from functools import lru_cache
+
+from fleetgate.documents.reader import read
+from fleetgate.documents.scalars import chart_value
 from fleetgate.formats.profiles import Refused, Written, build_pack, build_profile
 from fleetgate.formats.reading import Reading
 from fleetgate.model.place import Document, Place, Problem
 from fleetgate.model.profile import Pack, Profile, Variable
-from fleetgate.model.values import Value, as_text
+from fleetgate.model.values import Value, as_text, canonical, dig
+
+_CAPITAL_BOOLEAN = re.compile(rb'"(?:True|False|TRUE|FALSE)"')
+
+
+@lru_cache(maxsize=4)
+def _as_chart_values(source: bytes) -> list[Value]:
+    return read(source, chart_value)
 
 
 def read_profile(document: Document, reading: Reading) -> Profile:
@@ -26,6 +38,11 @@ def _pack(pack: Value, place: Place, reading: Reading) -> Pack:
         for i, entry in enumerate(pack.get("manifests", ()))
     ]
     values = _written(pack, "values", "valuesFile", place, reading)
+    if isinstance(values.content, dict) and _CAPITAL_BOOLEAN.search(canonical(values.content)):
+        # The file was read for its text fields. Only reading it again tells `False` from "False".
+        document = place.document
+        path = (document.index, *document.root, *values.place.path)
+        values = Written(dig(_as_chart_values(document.source), *path), values.place)
     return build_pack(
         pack["name"], pack["layer"], pack["version"], values, manifests, place, strict=True
     )
