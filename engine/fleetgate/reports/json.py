@@ -23,6 +23,7 @@ def render(report: Report) -> str:
 def encode(value: object) -> str:
     """One line that is safe to print in a terminal or a log, and decodes to exactly `value`."""
     text = msgspec.json.encode(value).decode()
-    if not text.isprintable():
+    # The first two tests take no time, and nearly always settle it.
+    if "\x7f" in text or not (text.isascii() or text.isprintable()):
         text = _BEYOND_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], text)
     return text.replace("##", r"#\u0023") + "\n"

@@ -30,8 +30,8 @@ def render(report: Report) -> str:
     suite.add_testcases(cases)
     suites = JUnitXml("fleetgate")
     suites.add_testsuite(suite)
-    suites.update_statistics()
-    xml: bytes = suites.tostring()
+    suites.update_statistics()  # type: ignore[no-untyped-call]
+    xml: bytes = suites.tostring()  # type: ignore[no-untyped-call]
     return xml.decode() + "\n"
 
 

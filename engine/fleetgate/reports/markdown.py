@@ -1,26 +1,49 @@
 """The report as a pull-request comment."""
 
-from collections.abc import Callable
-
-from fleetgate.model.place import Side
-from fleetgate.model.report import Report
-from fleetgate.reports.inert import code, for_markdown
-from fleetgate.reports.round import round_markdown
-from fleetgate.reports.sentences import in_full
+from fleetgate.model.report import Report, Verdict
+from fleetgate.model.spelling import count, listing
+from fleetgate.reports import sentences
+from fleetgate.reports.comment import findings
+from fleetgate.reports.comment.changes import changes
+from fleetgate.reports.comment.page import COMMENT_LIMIT, Page, SourceUrl, levels
+from fleetgate.reports.inert import code, code_block
 from fleetgate.reports.summary import headline
 
-SourceUrl = Callable[[Side, str, int], str]
+_SIGNS: dict[Verdict, str] = {"blocked": "⛔", "review": "✋", "pass": "✅"}
 
 
-def render(report: Report, *, limit: int = 60_000, source_url: SourceUrl | None = None) -> str:
-    blocks = [f"### {headline(report)}"]
-    for f in report.findings[:50]:
-        place = code(f"{f.file}:{f.line}")
-        if source_url:
-            place = f"[{place}]({source_url(f.side, f.file, f.line)})"
-        blocks.append(f"{code(f.rule)} at {place}: {for_markdown(f'{in_full(f)} {f.fix}')}")
-    blocks += [f"{code(plan.name)}: {plan.impact}" for plan in report.clusters[:50]]
-    blocks += [round_markdown(round_, 20) for round_ in report.rounds]
-    while len(blocks) > 1 and len("\n\n".join(blocks)) >= limit:
-        blocks.pop()
-    return "\n\n".join(blocks) + "\n"
+def render(
+    report: Report, *, limit: int = COMMENT_LIMIT, source_url: SourceUrl | None = None
+) -> str:
+    """Within `limit` bytes of UTF-8, and so characters too, unless the verdict alone is longer.
+
+    `source_url(side, file, line)` gives the address that a finding's place links to.
+    """
+    approved = report.verdict == "review" and report.approval.satisfied
+    title = f"### {_SIGNS['pass' if approved else report.verdict]} {headline(report)}"
+    for detail in levels(limit):
+        page = Page(detail, source_url)
+        blocks = [
+            title,
+            sentences.next_action(report, page.code),
+            *findings.errors(report, page),
+            *findings.approval(report, page),
+            *changes(report, page),
+            *findings.warnings(report, page),
+            *findings.waived(report, page),
+            *findings.passed_over(report, page),
+            *_footer(report, page),
+        ]
+        comment = "\n\n".join(filter(None, blocks)) + "\n"
+        if len(comment.encode()) <= limit:
+            return comment
+    return f"{title}\n\nAll the rest is cut to fit. {code('--format json')} shows it.\n"
+
+
+def _footer(report: Report, page: Page) -> list[str]:
+    checked = sentences.what_was_checked(report, page.code)
+    cut = [count(number, noun) for noun, number in page.cut.items()]
+    rest = f"Cut to stay short: {listing(cut, len(cut))}. {code('--format json')} has everything. "
+    # With its `--now`, the command would differ on every run, and the comment with it.
+    command = code_block(sentences.command(report, with_time=False), "sh")
+    return ["---", f"<sub>{checked} {rest if cut else ''}To run it yourself:</sub>", command]

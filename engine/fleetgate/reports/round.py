@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from fleetgate.model.round import Round, RoundHost
 from fleetgate.model.spelling import count
-from fleetgate.reports.inert import code, for_markdown, for_terminal, table_row
-from fleetgate.reports.terminal import wrapped
+from fleetgate.reports.inert import code, for_markdown, table_row
+from fleetgate.reports.terminal import columns, wrapped
 from fleetgate.reports.times import local_time
 
 
@@ -36,18 +36,22 @@ def _lines(round_: Round, most_hosts: int | None) -> list[str]:
     for note in round_.notes:
         lines += wrapped(note, "  ")
     hosts = _numbered(round_)[:most_hosts]
-    names = max((len(host.name) for _, host in hosts), default=0)
-    roles = max((len(host.role) for _, host in hosts), default=0)
-    for turn, host in hosts:
-        start = f"about {local_time(host.start, round_.time_zone)}" if host.start else ""
-        state = start if turn else "skipped"
-        row = f"{turn or '-':>5}  {host.name:{names}}  {host.role:{roles}}  {state}"
-        lines.append(for_terminal(row).rstrip())
+    table = [
+        (f"{turn or '-':>5}", host.name, host.role, _turn(host, round_)) for turn, host in hosts
+    ]
+    for row, (_, host) in zip(columns(table), hosts, strict=True):
+        lines += row
         for note in host.notes:
             lines += wrapped(note, " " * 9)
     if cut := len(round_.hosts) - len(hosts):
         lines.append(f"  Not shown: {count(cut, 'host')}.")
     return lines
+
+
+def _turn(host: RoundHost, round_: Round) -> str:
+    if host.state == "skipped":
+        return "skipped"
+    return f"about {local_time(host.start, round_.time_zone)}" if host.start else ""
 
 
 def _outline(round_: Round) -> str:

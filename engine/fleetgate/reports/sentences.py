@@ -1,6 +1,16 @@
-"""Findings in words that several formats share. None of it is inert yet."""
+"""Words about findings, approvals and the run, which the formats share.
 
-from fleetgate.model.report import Finding
+A function that takes `quote` passes all users' text through it. The others' text is not inert.
+"""
+
+import shlex
+from collections.abc import Callable, Sequence
+
+from fleetgate.model.report import Finding, Report, Revision
+from fleetgate.model.spelling import count, listing
+from fleetgate.reports.groups import Cause, RuleGroup
+
+Quote = Callable[[str], str]
 
 
 def in_full(finding: Finding) -> str:
@@ -10,3 +20,102 @@ def in_full(finding: Finding) -> str:
         return f"{cluster}{finding.message} Waived by {finding.waiver}."
     review = " It needs approval." if finding.severity == "review" else ""
     return f"{cluster}{finding.message}{review}"
+
+
+def names(items: Sequence[str], quote: Quote, most: int, joiner: str = "and") -> str:
+    """`a, b and 40 more`. Only those shown are quoted."""
+    return listing([*map(quote, items[: most + 1]), *items[most + 1 :]], most + 1, joiner)
+
+
+def caveat(cause: Cause, quote: Quote) -> str:
+    """What in its message or fix holds only for the example."""
+    if cause.exact and not cause.own_fixes:
+        return ""
+    example = quote(cause.example.cluster or cause.example.file)
+    if cause.exact:
+        return f"That is for {example}; each of the others has its own."
+    return f"That is for {example}; the others have their own numbers and names."
+
+
+def rest_of(group: RuleGroup, noun: str, quote: Quote) -> str:
+    clusters = {name for cause in group.cut for name in cause.clusters}
+    reach = f", on {count(len(clusters), 'cluster')}" if clusters else ""
+    return f"Not shown: {count(len(group.cut), f'more {quote(group.rule)} {noun}')}{reach}."
+
+
+def next_action(report: Report, quote: Quote) -> str:
+    approval = report.approval
+    if report.verdict == "blocked":
+        return "Fix the errors below." + " An approval cannot lift them." * bool(report.base)
+    if report.verdict == "pass" or not report.base:
+        return ""
+    if approval.satisfied and approval.given_by:
+        return f"Approved by {_users(approval.given_by, quote, 'and')}. It can be merged."
+    if approval.satisfied or not (approval.count or approval.owners):
+        return "The settings ask for no approval. Read the points below before merging."
+    owners = approval.owners if approval.satisfied is None else approval.waiting_for
+    missing = approval.count - len(approval.given_by)
+    wanted = [_users(users, quote) for users in dict.fromkeys(group.users for group in owners)]
+    if len(wanted) > 2:
+        wanted = [f"{len(wanted):,} groups of owners"]
+    whom = ", and from ".join(wanted)
+    if missing > bool(wanted):
+        more = count(missing, "more approval" if approval.given_by else "approval")
+        needs = (
+            f"{more}, including one from {whom}"
+            if whom
+            else f"{more} from anyone with write access"
+        )
+    else:
+        needs = f"approval from {whom}" if whom else "approval"
+    return f"To merge, it needs {needs}."
+
+
+def approvers(report: Report, quote: Quote, most: int) -> list[str]:
+    """Who must approve, and who has. Only a forge knows the latter."""
+    approval, lines = report.approval, []
+    known = approval.satisfied is not None
+    waiting = set(approval.waiting_for)
+    owners = sorted(approval.owners, key=lambda group: group not in waiting)
+    for group in owners[:most]:
+        users, clusters = _users(group.users, quote), names(group.clusters, quote, 3)
+        state = "" if not known else ": waiting" if group in waiting else ": done"
+        lines.append(f"Owner's approval for {clusters}, from {users}{state}.")
+    if len(owners) > most:
+        lines.append(f"Not shown: {count(len(owners) - most, 'more group')} of owners.")
+    if approval.given_by:
+        given = _users(approval.given_by, quote, "and")
+        lines.append(f"Approved by {given} ({approval.count:,} needed).")
+    elif approval.count and report.base:
+        so_far = ", and has none for this commit" if known else ""
+        lines.append(f"It needs {count(approval.count, 'approval')}{so_far}.")
+    return lines
+
+
+def _users(users: Sequence[str], quote: Quote, joiner: str = "or") -> str:
+    return names(users, lambda user: quote(f"@{user}"), 5, joiner)
+
+
+def what_was_checked(report: Report, quote: Quote) -> str:
+    checked = report.checked
+    head = _revision(report.head, quote)
+    sides = f"from {_revision(report.base, quote)} to {head}" if report.base else f"in {head}"
+    return (
+        f"fleetgate checked {count(checked.files, 'file')} against"
+        f" {count(checked.rules, 'rule')} ({report.engine} engine), {sides}."
+    )
+
+
+def _revision(revision: Revision, quote: Quote) -> str:
+    commit = revision.commit
+    if commit and commit.startswith(revision.name):
+        return quote(commit[:7])
+    return quote(revision.name) + (f" ({quote(commit[:7])})" if commit else "")
+
+
+def command(report: Report, *, with_time: bool) -> str:
+    """The command that gives the report again, quoted for a shell."""
+    words = list(report.reproduce or ("fleetgate", report.command))
+    if not with_time and words[-2:-1] == ["--now"]:
+        del words[-2:]
+    return shlex.join(words)

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from fleetgate.model.plan import STRENGTH, Impact
-from fleetgate.model.report import Report, Severity
+from fleetgate.model.report import Report
 from fleetgate.model.spelling import count
+from fleetgate.reports.groups import count_causes
 
 # For one cluster, and for several.
 _VERBS: dict[Impact, tuple[str, str]] = {
@@ -24,12 +25,12 @@ def headline(report: Report) -> str:
 def verdict(report: Report) -> str:
     """`Blocked: 2 problems.`"""
     if report.verdict == "blocked":
-        return f"Blocked: {count(_causes(report, 'error'), 'problem')}."
+        return f"Blocked: {count(count_causes(report.findings, 'error'), 'problem')}."
     if report.verdict == "review":
-        if report.command == "validate":
+        if not report.approval.satisfied:
             return "Needs review."
-        return "Approved." if report.approval.satisfied else "Needs approval."
-    warnings = _causes(report, "warning")
+        return "Approved." if report.approval.given_by else "Needs no approval."
+    warnings = count_causes(report.findings, "warning")
     return f"Passed with {count(warnings, 'warning')}." if warnings else "Passed."
 
 
@@ -51,9 +52,3 @@ def extent(report: Report) -> str:
         verb = _VERBS[impact][clusters[impact] > 1]
         parts.append(f"{clusters[impact]:,} {verb}" + f" ({count(nodes, 'node')})" * bool(nodes))
     return f"{', '.join(parts)}.{rounds}"
-
-
-def _causes(report: Report, severity: Severity) -> int:
-    return len(
-        {(f.rule, f.message) for f in report.findings if f.severity == severity and not f.waived}
-    )

@@ -1,16 +1,118 @@
 """The report for a terminal."""
 
+from datetime import datetime
+
+from fleetgate.model.plan import STRENGTH, ClusterPlan
 from fleetgate.model.report import Report
+from fleetgate.model.spelling import count
+from fleetgate.reports import breakdown, phrases, sentences
+from fleetgate.reports.diagnostics import diagnostics
 from fleetgate.reports.round import rounds_text
-from fleetgate.reports.sentences import in_full
+from fleetgate.reports.rows import Row, rows
 from fleetgate.reports.summary import headline
-from fleetgate.reports.terminal import wrapped
+from fleetgate.reports.terminal import Screen, columns, wrapped
+from fleetgate.reports.times import duration
+
+_COLOURS = {"blocked": "red", "review": "yellow", "pass": "green"}
+_MOST_ROWS = 8
+_MOST_BREAKDOWNS = 3
+_MOST_STEPS = 10
+_MOST_FIELDS = 14
+_MOST_NOTES = 4
+_MOST_ROUNDS = 3
+_MOST_HOSTS = 20
+_MOST_OTHERS = 5
+_ONE_SCREEN = 24
 
 
-def render(report: Report) -> str:
-    lines = wrapped(headline(report))
-    for f in report.findings[:50]:
-        lines += wrapped(f"{f.severity}[{f.rule}]: {f.file}:{f.line}: {in_full(f)} {f.fix}", "", 2)
-    for plan in report.clusters[:50]:
-        lines += wrapped(f"{plan.name}: {plan.impact}")
-    return "\n".join(lines) + "\n" + rounds_text(report.rounds)
+def render(report: Report, *, colour: bool = False) -> str:
+    screen = Screen(colour=colour)
+    verdict = screen.painted(wrapped(headline(report)), _COLOURS[report.verdict])
+    screen.add(verdict + wrapped(sentences.next_action(report, str)))
+    diagnostics(report, "error", screen)
+    if diagnostics(report, "review", screen):
+        who = sentences.approvers(report, str, _MOST_OTHERS)
+        screen.add([line for sentence in who for line in wrapped(sentence, indent=2)])
+    for number, row in enumerate(rows(report.clusters, _MOST_ROWS)):
+        screen.add(_row(row, report.now, screen))
+        if number < _MOST_BREAKDOWNS:
+            _breakdown(row, report.now, screen)
+        else:
+            screen.shortened = True
+    rounds = screen.first(report.rounds, _MOST_ROUNDS)
+    screen.add(rounds_text(rounds, _MOST_HOSTS).splitlines())
+    screen.shortened |= any(len(round_.hosts) > _MOST_HOSTS for round_ in rounds)
+    diagnostics(report, "warning", screen)
+    diagnostics(report, "waived", screen)
+    _footer(report, screen)
+    # The first line has scrolled away by now.
+    if screen.height > _ONE_SCREEN:
+        screen.add(verdict)
+    return screen.text()
+
+
+def _row(row: Row, now: datetime, screen: Screen) -> list[str]:
+    clusters = sentences.names([plan.name for plan in row.plans], str, 3)
+    nodes = f" ({count(row.nodes, 'node')})" if row.nodes else ""
+    colour = "magenta" if STRENGTH[row.impact] >= STRENGTH["restart"] else "cyan"
+    lines = screen.painted(wrapped(f"{phrases.impact(row)}: {clusters}{nodes}", indent=2), colour)
+    for label, words in (
+        ("change", ", ".join(phrases.moves(row, str))),
+        ("cause", phrases.cause(row, str)),
+        ("starts", ", ".join(phrases.starts(row, now, str))),
+    ):
+        lines += wrapped(words, f"  {label:8}") if words else []
+    return lines
+
+
+def _breakdown(row: Row, now: datetime, screen: Screen) -> None:
+    lines = []
+    groups = breakdown.by_steps(row)
+    for plans in screen.first(groups, 1):
+        clusters = sentences.names([plan.name for plan in plans], str, 2)
+        longest = " (the longest)" * (len(groups) > 1 and plans[0].minutes > 0)
+        lines += wrapped(f"of {clusters}{longest}{phrases.estimate(plans[0])}", "  steps   ")
+        lines += _steps(plans[0], now, screen)
+    for note in screen.first(breakdown.notes(row), _MOST_NOTES):
+        lines += wrapped(phrases.holder(note, row, str) + note.text, "  note    ")
+    fields = breakdown.fields(row)
+    lines += ["  fields"] if fields else []
+    for field in screen.first(fields, _MOST_FIELDS):
+        change, values = field.change, phrases.values(field, row, str)
+        words = f"{change.path}{': ' * bool(values)}{values}{phrases.via(change.via, str)}"
+        said = wrapped(
+            f"{words} [{phrases.effect(field)}]", "    ! " if field.forcing else "    ~ ", 8
+        )
+        lines += screen.painted(said, "magenta") if field.forcing else said
+    if len(fields) > _MOST_FIELDS:
+        lines.append(f"    and {len(fields) - _MOST_FIELDS:,} more")
+    screen.add(lines, apart=False)
+
+
+def _steps(plan: ClusterPlan, now: datetime, screen: Screen) -> list[str]:
+    mixed = len({step.start for step in plan.steps}) > 1
+    table = []
+    for number, step in enumerate(screen.first(plan.steps, _MOST_STEPS), 1):
+        rest = (
+            phrases.size(step),
+            phrases.pace(step),
+            duration(step.minutes) if step.minutes else "",
+            phrases.step_start(step, plan, now) if mixed else "",
+        )
+        pool = step.pool or "components"
+        table.append((f"{number:>5}. {phrases.action(step)}", pool, ", ".join(filter(None, rest))))
+    cut = len(plan.steps) - len(table)
+    return [line for row in columns(table) for line in row] + [f"    and {cut:,} more"] * bool(cut)
+
+
+def _footer(report: Report, screen: Screen) -> None:
+    lines = []
+    for entry in screen.first(report.passed_over, _MOST_OTHERS):
+        lines += wrapped(f"Passed over {entry.file}: {entry.reason}", indent=2)
+    if len(report.passed_over) > _MOST_OTHERS:
+        lines.append(f"Passed over {count(len(report.passed_over) - _MOST_OTHERS, 'more file')}.")
+    screen.add(lines)
+    lines = wrapped(sentences.what_was_checked(report, str))
+    if screen.shortened:
+        lines += wrapped("This is a summary. `--format json` has every finding, cluster and step.")
+    screen.add(lines)

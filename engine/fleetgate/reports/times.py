@@ -5,6 +5,10 @@ from functools import lru_cache
 
 from fleetgate.model.schedule import zone
 
+DAY = 24 * 60
+YEAR = 365 * DAY
+"""In minutes. An estimate past this is no date worth giving, and may be none that exists."""
+
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 

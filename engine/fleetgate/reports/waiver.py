@@ -7,12 +7,12 @@ from zlib import crc32
 
 from fleetgate.model.report import Finding
 
-INSTRUCTION = "To accept the risk instead, merge this Waiver first, in a pull request of its own:"
+INSTRUCTION = "To accept the risk, merge this Waiver first, in a pull request of its own:"
 
 _PLAIN = re.compile(r"(?!(?i:null|true|false)$)[A-Za-z][\w.-]*", re.ASCII)
 _ESCAPED = re.compile(r"[^\w ./-]", re.ASCII)
 _NOT_IN_NAME = re.compile(r"[^a-z0-9.-]+")
-_NAMES_A_LINE = 5
+_NAMES_A_LINE = 4
 
 
 def is_offered(finding: Finding) -> bool:
@@ -34,17 +34,21 @@ def waiver_for(findings: Sequence[Finding], now: datetime, most_clusters: int) -
     clusters = sorted({name for finding in offered for name in finding.clusters})
     if not all(finding.clusters for finding in offered):
         return waiver(offered[0].rule, (), now)
-    if len(clusters) > most_clusters:
-        return waiver(offered[0].rule, (), now, f" Narrow it by label to these {len(clusters):,}.")
-    return waiver(offered[0].rule, clusters, now)
+    if len(clusters) <= most_clusters:
+        return waiver(offered[0].rule, clusters, now)
+    # A selector for all would be shorter, and would lift the rule for the sound clusters too.
+    return (
+        f"# The first {most_clusters:,} of {len(clusters):,} clusters."
+        " Add the others, or give a selector instead.\n"
+    ) + waiver(offered[0].rule, clusters[:most_clusters], now)
 
 
-def waiver(rule: str, clusters: Sequence[str], now: datetime, advice: str = "") -> str:
+def waiver(rule: str, clusters: Sequence[str], now: datetime) -> str:
     """Only `selector: {}` lifts a finding that concerns no cluster."""
     names = [_scalar(name) for name in clusters]
     lines = (names[at : at + _NAMES_A_LINE] for at in range(0, len(names), _NAMES_A_LINE))
     listed = ",\n    ".join(map(", ".join, lines))
-    scope = f"clusters: [{listed}]" if names else f"selector: {{}}  # Every cluster.{advice}"
+    scope = f"clusters: [{listed}]" if names else "selector: {}  # Every cluster."
     return f"""\
 apiVersion: fleetgate/v1
 kind: Waiver

@@ -1,0 +1,150 @@
+"""Clusters gathered into rows, one for each distinct change."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from fleetgate.model.plan import STRENGTH, ClusterPlan, FieldChange, Impact, Step
+
+_POOL_NAME = re.compile(r"^workerPools\[.*?\]")
+
+
+class Move(NamedTuple):
+    """`subject` is `Kubernetes`, or empty where the row's cause or the values name it."""
+
+    subject: str
+    old: str | None
+    new: str | None
+
+
+class Reason(NamedTuple):
+    """A field's path and the `via` that changed it, or a pool and the `event` that befell it."""
+
+    name: str
+    event: str = ""
+    via: tuple[str, ...] = ()
+    fields: int = 1
+
+
+class _Entry(NamedTuple):
+    plan: ClusterPlan
+    kind: tuple[Impact, bool, bool]
+    moves: tuple[Move, ...]
+    reasons: tuple[Reason, ...]
+
+
+class Row(Struct, frozen=True):
+    """`moves` and `reasons` are those of most of its clusters, out of so many `variants`."""
+
+    plans: tuple[ClusterPlan, ...]
+    impact: Impact
+    certain: bool
+    nodes: int
+    moves: tuple[Move, ...]
+    move_variants: int
+    reasons: tuple[Reason, ...]
+    reason_variants: int
+
+
+def _same_change(entry: _Entry) -> Hashable:
+    return entry.kind, entry.moves, entry.reasons
+
+
+def _same_cause(entry: _Entry) -> Hashable:
+    versions = [move for move in entry.moves if move.subject]
+    return (
+        entry.kind,
+        *versions,
+        *(r.event or _POOL_NAME.sub("", r.name) for r in entry.reasons[:1]),
+    )
+
+
+def _same_impact(entry: _Entry) -> Hashable:
+    return entry.kind
+
+
+def rows(plans: Sequence[ClusterPlan], most: int) -> list[Row]:
+    """The strongest impact first. Every cluster is in a row.
+
+    Past `most` rows, the impact with the most of them is gathered more loosely, so that a
+    thousand routine edits cannot crowd out the one deletion.
+    """
+    by_impact: dict[Impact, list[_Entry]] = defaultdict(list)
+    for plan in plans:
+        by_impact[plan.impact].append(_entry(plan))
+    groups = {impact: _gathered(entries, _same_change) for impact, entries in by_impact.items()}
+    looser = {impact: [_same_impact, _same_cause] for impact in groups}
+    while sum(map(len, groups.values())) > most and any(looser.values()):
+        impact = max(filter(looser.get, groups), key=lambda i: (len(groups[i]), -STRENGTH[i]))
+        groups[impact] = _gathered(by_impact[impact], looser[impact].pop())
+    found = (_row(entries) for group in groups.values() for entries in group)
+    return sorted(found, key=lambda r: (-STRENGTH[r.impact], not r.certain, -len(r.plans)))
+
+
+def _gathered(entries: list[_Entry], key: Callable[[_Entry], Hashable]) -> list[list[_Entry]]:
+    groups = defaultdict(list)
+    for entry in entries:
+        groups[key(entry)].append(entry)
+    return list(groups.values())
+
+
+def _row(entries: list[_Entry]) -> Row:
+    moves = Counter(entry.moves for entry in entries)
+    usual = moves.most_common(1)[0][0]
+    # Taken from one cluster, so that the values shown belong to the cause shown.
+    reasons = next(entry.reasons for entry in entries if entry.moves == usual)
+    impact, certain, _ = entries[0].kind
+    return Row(
+        plans=tuple(entry.plan for entry in entries),
+        impact=impact,
+        certain=certain,
+        nodes=sum(entry.plan.nodes for entry in entries),
+        moves=usual,
+        move_variants=len(moves),
+        reasons=reasons,
+        reason_variants=len({entry.reasons for entry in entries}),
+    )
+
+
+def _entry(plan: ClusterPlan) -> _Entry:
+    if plan.impact in ("create", "delete"):
+        event = "added" if plan.impact == "create" else "removed"
+        move = Move("Kubernetes", plan.before.kubernetes, plan.after.kubernetes)
+        return _Entry(plan, (plan.impact, True, True), (move,), (Reason("", event),))
+    leading = _leading_steps(plan)
+    paths = {path for step in leading for path in step.causes}
+    fields = [field for field in plan.fields if field.path in paths or not plan.steps]
+    reasons = [Reason(field.path, "", field.via, field.count) for field in fields]
+    reasons += [
+        Reason(step.pool or "", "added" if step.action == "create" else "removed")
+        for step in plan.steps
+        if step.action in ("create", "delete")
+    ]
+    certain = not leading or any(step.certain for step in leading)
+    kind = plan.impact, certain, plan.start is None
+    return _Entry(plan, kind, _moves(plan, fields), tuple(reasons))
+
+
+def _leading_steps(plan: ClusterPlan) -> list[Step]:
+    """The steps that give the cluster its impact."""
+    if plan.impact == "none":
+        return list(plan.steps)
+    actions = ("repave", "on-delete") if plan.impact == "repave" else (plan.impact,)
+    return [step for step in plan.steps if step.action in actions]
+
+
+def _moves(plan: ClusterPlan, fields: list[FieldChange]) -> tuple[Move, ...]:
+    before, after = plan.before, plan.after
+    moves = []
+    if before.kubernetes != after.kubernetes:
+        moves.append(Move("Kubernetes", before.kubernetes, after.kubernetes))
+    elif fields and fields[0].count == 1 and fields[0].path != "profiles":
+        moves.append(Move("", fields[0].old, fields[0].new))
+    gone = ", ".join([name for name in before.profiles if name not in after.profiles])
+    linked = ", ".join([name for name in after.profiles if name not in before.profiles])
+    if gone or linked:
+        moves.append(Move("", gone or None, linked or None))
+    return tuple(moves)
