@@ -5,13 +5,11 @@ from datetime import datetime
 
 from msgspec.structs import asdict
 
-from fleetgate.errors import CannotCheck
-from fleetgate.model.cluster import Cluster
 from fleetgate.model.fleet import Fleet
 from fleetgate.model.round import ClusterHosts, HostState, Outlook
-from fleetgate.model.spelling import nearest
 from fleetgate.model.status import ObservedHost, OsState
 from fleetgate.planning.rounds import automatic_round, in_default_order
+from fleetgate.planning.selection import counterpart, require
 
 
 def outlook(fleet: Fleet, now: datetime, only: Sequence[str] = ()) -> Outlook:
@@ -24,16 +22,12 @@ def outlook(fleet: Fleet, now: datetime, only: Sequence[str] = ()) -> Outlook:
         and not (only and casualty.names and casualty.names.isdisjoint(only))
     ]
     for name in sorted(set(only) or fleet.statuses):
-        member = fleet.clusters.get(name)
-        cluster = member.resolve() if member else None
-        if not isinstance(cluster, Cluster):
-            if member or fleet.casualties.holding("Cluster", name):
+        if only:
+            require(fleet, "Cluster", name, fleet.clusters)
+        cluster = counterpart(fleet, name)
+        if cluster is None:
+            if name in fleet.clusters or fleet.casualties.holding("Cluster", name):
                 unreadable.append(f"the cluster {name}")
-            elif only:
-                meant = nearest(name, fleet.clusters)
-                raise CannotCheck(
-                    f"There is no cluster `{name}`.{f' Did you mean `{meant}`?' if meant else ''}"
-                )
             else:
                 notes.append(f"The status {name} is named after no cluster.")
         elif cluster.status is None:

@@ -8,10 +8,10 @@ from fleetgate.documents.reader import decode
 from fleetgate.editing.disk import Disk, Write
 from fleetgate.editing.rewriting import Change, documents, rewrite
 from fleetgate.errors import CannotCheck
-from fleetgate.model.cluster import Cluster
 from fleetgate.model.place import Document
 from fleetgate.model.spelling import nearest
 from fleetgate.model.values import Value
+from fleetgate.planning.selection import counterpart
 from fleetgate.sides import fleet_folder, open_state
 from fleetgate.sources.overlay import Overlay
 from fleetgate.sources.repository import Repository
@@ -33,12 +33,12 @@ class Record:
                 self._root, fleet = state.root, reader.read(state.tree)
         else:
             fleet = reader.read(Overlay({}))
-        member = fleet.clusters.get(name)
-        cluster = member.resolve() if member else None
-        self.pools = cluster.pools if isinstance(cluster, Cluster) else ()
+        cluster = counterpart(fleet, name)
+        self.pools = cluster.pools if cluster else ()
         self.status = fleet.statuses.get(name)
         self.warnings: list[str] = []
-        if fleet.clusters and not member and not fleet.casualties.holding("Cluster", name):
+        known = name in fleet.clusters or fleet.casualties.holding("Cluster", name)
+        if fleet.clusters and not known:
             meant = nearest(name, fleet.clusters)
             hint = f" Did you mean `{meant}`?" if meant else ""
             self._object(f"There is no cluster `{name}` in this fleet.{hint}", writing)

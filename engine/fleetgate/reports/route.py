@@ -1,0 +1,92 @@
+"""The output of `fleetgate route`."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from fleetgate.model.route import Concern, FileEdit, Leg, Route
+from fleetgate.model.spelling import count, listing
+from fleetgate.model.values import spell
+from fleetgate.reports.inert import for_terminal
+from fleetgate.reports.terminal import wrapped
+from fleetgate.reports.times import local_time, local_window
+
+_MOST_LINES = 8
+_LABEL = 13
+
+
+def route_text(route: Route) -> str:
+    blocks = [wrapped(route.summary)]
+    for number, leg in enumerate(route.steps, 1):
+        lines = wrapped(leg.title, f"{number}. ".ljust(4))
+        for label, texts in _rows(leg, route):
+            lines += _labelled(label, texts)
+        blocks.append(lines)
+    blocks += [_obstacle(concern) for concern in route.obstacles[:_MOST_LINES]]
+    notes = list(route.notes)
+    if len(route.obstacles) > _MOST_LINES:
+        notes.append(_more(len(route.obstacles) - _MOST_LINES))
+    if route.outcome == "planned":
+        end = _moment(route.steps[-1].end, route.time_zone)
+        notes.insert(0, f"At the earliest, it is done by about {end}.")
+    blocks.append([line for note in notes for line in wrapped(note)])
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def _rows(leg: Leg, route: Route) -> Iterator[tuple[str, Sequence[str]]]:
+    if leg.because:
+        yield "Because", [_said(leg.because)]
+    if leg.kind == "wait":
+        yield "Until", [_moment(leg.end, leg.time_zone)]
+        return
+    yield "Edit", list(map(_edit, leg.edits))
+    yield "Run", leg.commands
+    yield "Do", leg.tasks
+    later = leg.merge_after > route.now
+    yield "Merge", [f"after {_moment(leg.merge_after, leg.time_zone)}" if later else "now"]
+    if leg.start:
+        window = local_window(leg.start, leg.window_end, leg.time_zone, route.now)
+        yield "Window", [f"{window} {leg.time_zone}"]
+    elif leg.clusters:
+        yield "Starts", ["on merge"]
+    if others := [name for name in leg.clusters if name != route.cluster]:
+        label = "Also" if route.cluster in leg.clusters else "Changes"
+        yield label, [f"{count(len(others), 'other cluster')}: {listing(others)}"]
+    yield "Review", [_said(concern) for concern in leg.concerns if concern.severity == "review"]
+    yield "Warning", [_said(concern) for concern in leg.concerns if concern.severity == "warning"]
+
+
+def _labelled(label: str, texts: Sequence[str]) -> list[str]:
+    lines = []
+    for index, text in enumerate(texts[:_MOST_LINES]):
+        lead = f"    {'' if index else label}".ljust(_LABEL)
+        # A command stays on one line, so that it can be copied.
+        lines += [lead + for_terminal(text)] if label == "Run" else wrapped(text, lead)
+    if len(texts) > _MOST_LINES:
+        lines += wrapped(_more(len(texts) - _MOST_LINES), " " * _LABEL)
+    return lines
+
+
+def _more(number: int) -> str:
+    return f"And {number:,} more, which `--format json` lists."
+
+
+def _moment(moment: datetime, time_zone: str) -> str:
+    return f"{local_time(moment, time_zone)} {time_zone}"
+
+
+def _edit(edit: FileEdit) -> str:
+    path = spell(edit.path[1:])
+    if edit.value is None:
+        return f"{edit.file}: remove {path}"
+    value = f"[{', '.join(edit.value)}]" if isinstance(edit.value, list) else edit.value
+    return f"{edit.file}: set {path} to {value}"
+
+
+def _said(concern: Concern) -> str:
+    on = f" on {listing(concern.clusters, 3)}" if concern.clusters else ""
+    return f"{concern.rule}{on}: {concern.message}"
+
+
+def _obstacle(concern: Concern) -> list[str]:
+    lines = wrapped(_said(concern), "error: ", 4)
+    return lines + _labelled("At", [concern.where]) + _labelled("Fix", [concern.fix])
