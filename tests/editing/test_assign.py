@@ -239,3 +239,10 @@ def test_many_clusters_are_all_confirmed_with_progress(upgraded):
     progress.reset(token)
     assert {("Editing", 202, 202), ("Writing", 202, 202)} <= set(seen)
     assert not rules(upgraded.validate(), "error")
+
+
+def test_a_leaked_secret_can_be_replaced_although_it_is_immutable(cloud, run):
+    cloud.sub("profiles/base-1.0.0.yaml", "sensitive: true", "sensitive: true, immutable: true")
+    cloud.sub(EU, "{secretRef: registry}", "hunter2").commit()
+    run(cloud, "assign", "eu-1", "--set", "base.registryToken={secretRef: registry}")
+    assert variables(cloud)["registryToken"] == {"secretRef": "registry"}

@@ -108,3 +108,8 @@ def test_a_secret_is_masked_wherever_it_flows(cloud, run):
 def test_it_reads_a_commit(cloud, run):
     found = packs(run, cloud.sub(EU, "10.1.0.0", "10.9.0.0"), "--rev", "main")
     assert found["kubernetes"]["values"]["pack"] == {"podCIDR": "10.1.0.0/16"}
+
+
+def test_a_boolean_stays_one_however_it_is_capitalised(cloud, run):
+    with_pack(cloud, "", values="a: False\nb: 'False'\n")
+    assert packs(run, cloud)["ebs"]["values"] == {"a": False, "b": "False"}

@@ -145,7 +145,7 @@ def _as_written(variable: Variable, typed: str, old: Value) -> Value:
 
 def _frozen(new: Assignment, running: Assignment | None, secret: bool) -> str:
     """Why the value may not change, if it may not."""
-    if running is None or not running.filled or running.fault:
+    if running is None or own_status(running)[0] != "Assigned":
         return ""
     if not (new.variable.immutable or running.variable.immutable):
         return ""

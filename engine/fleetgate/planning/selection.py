@@ -28,13 +28,13 @@ def choose(fleet: Fleet, choice: Choice) -> list[Member]:
     for name in choice.templates:
         require(fleet, "ClusterTemplate", name, fleet.templates)
     chosen = among(fleet, choice)
-    if not chosen:
-        raise CannotCheck(
-            "No cluster matches. Check the names, the template and the labels."
-            if fleet.clusters
-            else "There are no clusters here that can be read. `fleetgate validate` says why."
-        )
-    return chosen
+    if chosen:
+        return chosen
+    if broken := _broken_clusters(fleet):
+        raise CannotCheck(f"No cluster that can be read matches. {cause(broken)}")
+    if not fleet.clusters:
+        raise CannotCheck("There are no clusters here. `fleetgate init` writes some to start from.")
+    raise CannotCheck("No cluster matches. Check the names, the template and the labels.")
 
 
 def among(fleet: Fleet, choice: Choice) -> list[Member]:
@@ -87,9 +87,13 @@ def cause(problems: Sequence[Problem]) -> str:
     return f"{first.place.document.file}: {first.message} `fleetgate validate` shows the line."
 
 
+def _broken_clusters(fleet: Fleet) -> list[Problem]:
+    return [p for c in fleet.casualties.all if c.may_be("Cluster") for p in c.problems]
+
+
 def blind_spots(fleet: Fleet, choice: Choice) -> list[str]:
     """A note for the files that may hold a cluster which the choice would have taken."""
-    files = sorted({c.place.document.file for c in fleet.casualties.all if c.may_be("Cluster")})
+    files = sorted({problem.place.document.file for problem in _broken_clusters(fleet)})
     if choice.names or not files:
         return []
     return [f"Clusters in {listing(files)} cannot be read. `fleetgate validate` says why."]

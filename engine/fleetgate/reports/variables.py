@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import msgspec
+from rich.cells import cell_len
 
 from fleetgate.model.masking import show
 from fleetgate.model.spelling import count, listing
@@ -24,8 +25,8 @@ def render(table: VariableTable, output_format: str) -> str:
     if not rows:
         return _lines(["No variables to show.", *table.notes])
     cells = [_HEADINGS, *(tuple(map(for_terminal, _cells(row))) for row in rows)]
-    widths = [min(max(map(len, column)), _WIDEST) for column in zip(*cells, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    widths = [min(max(map(_width, column)), _WIDEST) for column in zip(*cells, strict=True)]
+    lines = ["  ".join(map(_padded, row, widths)).rstrip() for row in cells]
     totals = ", ".join(
         f"{n:,} {name}" for name, n in sorted(Counter(r.status for r in rows).items())
     )
@@ -35,6 +36,14 @@ def render(table: VariableTable, output_format: str) -> str:
         else "There is no default branch to take running values from."
     )
     return "\n".join([*lines, "", _lines([f"{totals}. {running}", *table.notes])])
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(text)
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
 
 
 def _cells(row: VariableRow) -> tuple[str, ...]:
