@@ -37,13 +37,13 @@ class Judged(Struct, frozen=True):
 def judge(job: Job, token: str, subject: Subject, inputs: Inputs) -> Judged:
     folder, status, now = inputs.folder, inputs.status, api.clock(inputs.now)
     if inputs.base_dir or inputs.head_dir:
+        if job.event_name == "workflow_dispatch":
+            _require_checked_out(subject)
         before, after = inputs.base_dir, inputs.head_dir
         return Judged(
             api.plan(base_dir=before, head_dir=after, folder=folder, status=status, now=now)
         )
-    repository = Repository.find(Path())
-    if repository is None:
-        raise CannotCheck("The job has no checkout. Run actions/checkout before fleetgate.")
+    repository = _checkout()
     origin = Origin(repository, job.server_url, token)
     head, merge = subject.head, subject.base_branch is not None
     base = origin.tip(subject.base_branch) if subject.base_branch else subject.base_commit
@@ -62,6 +62,23 @@ def judge(job: Job, token: str, subject: Subject, inputs: Inputs) -> Judged:
         origin.deepen(base)
     behind = _changed(repository, head, base) - _changed(repository, base, head) if merge else ()
     return Judged(report, _links(job, base, head, frozenset(behind)))
+
+
+def _checkout() -> Repository:
+    if repository := Repository.find(Path()):
+        return repository
+    raise CannotCheck("The job has no checkout. Run actions/checkout before fleetgate.")
+
+
+def _require_checked_out(subject: Subject) -> None:
+    """A dispatch checks out the default branch, which would render the same on both sides."""
+    repository = _checkout()
+    header = repository.git.run("cat-file", "commit", "HEAD").text.partition("\n\n")[0]
+    if repository.lookup("HEAD") != subject.head and f"\nparent {subject.head}" not in header:
+        raise CannotCheck(
+            "The folders were not rendered from this pull request's head."
+            f" Check out refs/pull/{subject.number}/merge before rendering."
+        )
 
 
 def _changed(repository: Repository, other: str, side: str) -> set[str]:
