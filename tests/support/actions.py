@@ -1,0 +1,164 @@
+"""A repository with a remote and a pull request, and Actions jobs that check it out."""
+
+import io
+import json
+import os
+import re
+import sys
+import tempfile
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+from fleetgate.cli import main
+from support.repo import LONG_AGO, NOW, Repo
+from support.stand_in import REPOSITORY, TOKEN, user
+
+NUMBER = 7
+MERGE_REF = f"refs/pull/{NUMBER}/merge"
+
+
+def skip_a_track(repo):
+    return repo.link("base@1.0.0", "base@3.0.0")
+
+
+def repave(repo):
+    return repo.link("base@1.0.0", "base@2.0.0")
+
+
+def scale(repo):
+    return repo.sub("clusters/eu-1.yaml", "replicas: 10", "replicas: 12")
+
+
+def settings(line):
+    return lambda repo: repo.write("fleetgate.yaml", f"{line}\n")
+
+
+def move_to_a_folder(repo):
+    for file in list(repo.root.glob("*/*.yaml")):
+        repo.move(file, "fleet" / file.relative_to(repo.root))
+    return repo
+
+
+def check_out(folder, remote, ref, *, depth=1, options=()):
+    """As actions/checkout does it."""
+    checkout = Repo(folder)
+    checkout.git("remote", "add", "origin", remote)
+    extent = [f"--depth={depth}"] if depth else []
+    checkout.git(*options, "fetch", "-q", "--no-tags", *extent, "origin", f"+{ref}:refs/job")
+    checkout.git("checkout", "-q", "--detach", "refs/job")
+    return checkout
+
+
+@dataclass
+class Run:
+    exit: int
+    log: str
+    summary: str
+    outputs: dict
+
+    @property
+    def commands(self):
+        """The lines of the log that a runner would obey."""
+        obeyed, resume = [], None
+        for line in re.split(r"\r\n|\r|\n", self.log):
+            if resume:
+                resume = None if line == f"::{resume}::" else resume
+            elif line.startswith("::stop-commands::"):
+                resume = line.removeprefix("::stop-commands::")
+            elif line.lstrip().startswith("::") or "##[" in line:
+                obeyed.append(line)
+        assert resume is None
+        return obeyed
+
+
+def run_job(checkout, event_name, event, *arguments, **variables):
+    """`fleetgate github`, with a job's variables. One that is None is unset."""
+    folder = Path(tempfile.mkdtemp(dir=checkout.root.parent))
+    (folder / "event.json").write_text(json.dumps(event))
+    summary, outputs = folder / "summary.md", folder / "outputs"
+    summary.touch(), outputs.touch()
+    environment = {
+        **os.environ,
+        "GITHUB_EVENT_NAME": event_name,
+        "GITHUB_EVENT_PATH": str(folder / "event.json"),
+        "GITHUB_REPOSITORY": REPOSITORY,
+        "GITHUB_STEP_SUMMARY": str(summary),
+        "GITHUB_OUTPUT": str(outputs),
+        "RUNNER_TEMP": str(folder),
+        **variables,
+    }
+    log = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True)
+    with (
+        mock.patch.dict(os.environ, {k: v for k, v in environment.items() if v}, clear=True),
+        mock.patch.object(sys, "argv", ["fleetgate", "github", f"--now={NOW:%FT%TZ}", *arguments]),
+        chdir(checkout.root),
+        redirect_stdout(log),
+        redirect_stderr(log),
+        pytest.raises(SystemExit) as ended,
+    ):
+        main()
+    return Run(
+        ended.value.code,
+        log.buffer.getvalue().decode(),
+        summary.read_text(encoding="utf-8"),
+        dict(line.split("=", 1) for line in outputs.read_text().splitlines()),
+    )
+
+
+class Project:
+    """`repo` is the author's clone, `api` the stand-in for GitHub."""
+
+    def __init__(self, repo, api):
+        self.repo, self.api = repo, api
+        self.folder = repo.root.parent
+        self.remote = Repo(self.folder / "origin.git", None, "--bare").root.as_uri()
+        self.event = None
+
+    def land(self, edit, date=LONG_AGO):
+        """Commits to main, and pushes it."""
+        self.repo.git("checkout", "-q", "main")
+        edit(self.repo).commit(date)
+        self.push("main")
+        return self.repo.git("rev-parse", "main")
+
+    def propose(self, edit, source=REPOSITORY):
+        """Opens the pull request, or pushes to it. `source` is the repository of its branch."""
+        repo = self.repo
+        repo.git("checkout", "-q", *(["change"] if self.event else ["-b", "change"]))
+        edit(repo).commit()
+        head, base = repo.git("rev-parse", "change", "main").split()
+        tree = repo.git("merge-tree", "--write-tree", base, head)
+        merge = repo.git("commit-tree", "-p", base, "-p", head, "-m", "test merge", tree)
+        self.push("main", f"{head}:refs/pull/{NUMBER}/head", f"{merge}:{MERGE_REF}")
+        self.api.pull = {
+            "number": NUMBER,
+            "state": "open",
+            "user": user("author"),
+            "head": {"sha": head, "repo": {"full_name": source}},
+            "base": {"sha": base, "ref": "main"},
+        }
+        self.event = {"number": NUMBER, "pull_request": json.loads(json.dumps(self.api.pull))}
+        return head
+
+    def push(self, *refs):
+        self.repo.git("push", "-qf", self.remote, *refs)
+
+    def check_out(self, ref=MERGE_REF, depth=1):
+        return check_out(tempfile.mkdtemp(dir=self.folder), self.remote, ref, depth=depth)
+
+    def run(self, *arguments, name="pull_request", event=None, checkout=None, **variables):
+        variables = {
+            "GITHUB_TOKEN": TOKEN,
+            "GITHUB_API_URL": self.api.url,
+            "GITHUB_SERVER_URL": self.api.url,
+            "GITHUB_RUN_ID": "99",
+            **variables,
+        }
+        checkout = checkout or self.check_out()
+        run = run_job(checkout, name, event or self.event, *arguments, **variables)
+        assert TOKEN not in run.log + run.summary + str(self.api.comments + self.api.statuses)
+        return run
