@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
-from fleetgate.documents.reader import Unparsable, decode, read
+from fleetgate.documents.reader import Failure, Unparsable, decode, read
 from fleetgate.model.values import Value
 from fleetgate.parallel import spread
 from fleetgate.sources.tree import Tree
@@ -19,7 +19,7 @@ class File(Struct, frozen=True, gc=False):
     source: bytes
     interest: int
     documents: list[Value]
-    failure: Unparsable | None
+    failure: Failure | None
 
 
 class Library:
@@ -34,12 +34,14 @@ class Library:
         fresh = list(dict.fromkeys(key for key in keys.values() if key not in self._by_key))
 
         def load(share: Sequence[str]) -> list[File | None]:
-            return [
-                _parsed(source, interest) if (interest := self._sniff(decode(source))) else None
+            # Git is drained before any parsing, or it would wait its turn for each pipeful.
+            sniffed = [
+                (source, interest) if (interest := self._sniff(decode(source))) else None
                 for source in tree.read(share)
             ]
+            return [_parsed(*found) if found else None for found in sniffed]
 
-        loaded = spread(load, fresh, _FILES_WORTH_SHARING, "Reading")
+        loaded = spread(load, fresh, _FILES_WORTH_SHARING, "Reading", File | None)
         self._by_key.update(zip(fresh, loaded, strict=True))
         return {path: file for path, key in keys.items() if (file := self._by_key[key])}
 
@@ -56,4 +58,4 @@ def _parsed(source: bytes, interest: int) -> File:
     try:
         return File(source, interest, read(source), None)
     except Unparsable as failure:
-        return File(source, interest, [], failure.with_traceback(None))
+        return File(source, interest, [], failure.failure)

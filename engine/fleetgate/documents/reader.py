@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from msgspec import Struct
 from yaml import error as yaml_error
 from yaml import events, reader
 from yaml.cyaml import CParser  # type: ignore[attr-defined]
@@ -28,12 +29,23 @@ Scalar = Callable[[str], Value]
 """What an unquoted scalar means."""
 
 
-class Unparsable(Exception):
-    """Its message never quotes a value, since a file that does not parse cannot be masked."""
+class Failure(Struct, frozen=True):
+    """Its words never quote a value, since a file that does not parse cannot be masked."""
 
+    cause: str
+    fix: str
+    line: int
+    rule: str = "yaml-invalid"
+
+
+class Unparsable(Exception):
     def __init__(self, cause: str, fix: str, line: int, rule: str = "yaml-invalid") -> None:
         super().__init__(cause, fix, line, rule)
         self.cause, self.fix, self.line, self.rule = cause, fix, line, rule
+
+    @property
+    def failure(self) -> Failure:
+        return Failure(self.cause, self.fix, self.line, self.rule)
 
 
 def _limit(cause: str, line: int) -> Unparsable:

@@ -7,7 +7,7 @@ import semver
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fleetgate.documents.reader import Unparsable, decode
+from fleetgate.documents.reader import Failure, Unparsable, decode
 from fleetgate.documents.templated import Templated, parse_templated, without_comments
 from fleetgate.formats.apis import removed_apis
 from fleetgate.formats.reading import digest, problem, repeats, unparsable
@@ -39,17 +39,17 @@ class Written(Struct, frozen=True):
     @classmethod
     def file(cls, document: Document) -> "Written":
         if len(document.source) > LARGEST_FILE:
-            failure = Unparsable("The file is larger than 16 MiB.", "Split it.", 1, "input-limit")
+            failure = Failure("The file is larger than 16 MiB.", "Split it.", 1, "input-limit")
             raise Refused([unparsable(document, failure)])
         return cls(decode(document.source), document.at())
 
 
 @lru_cache(maxsize=512)
-def _parse(text: str) -> Templated | Unparsable:
+def _parse(text: str) -> Templated | Failure:
     try:
         return parse_templated(text)
-    except Unparsable as failure:
-        return failure
+    except Unparsable as error:
+        return error.failure
 
 
 def _open(written: Written, strict: bool) -> Templated | str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from fleetgate.documents.library import Library
-from fleetgate.documents.reader import Unparsable
+from fleetgate.documents.reader import Failure
 from fleetgate.model.fleet import Casualties, Casualty, Unjudged
 from fleetgate.model.place import Document, Place, Problem, Side
 from fleetgate.model.report import PassedOver
@@ -36,7 +36,7 @@ def problem(
     return Problem(rule, place, message, fix, basis, cluster)
 
 
-def unparsable(document: Document, failure: Unparsable) -> Problem:
+def unparsable(document: Document, failure: Failure) -> Problem:
     return problem(failure.rule, Place(document, line=failure.line), failure.cause, failure.fix)
 
 

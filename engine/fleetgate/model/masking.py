@@ -35,6 +35,7 @@ def is_secret_path(path: Sequence[str | int]) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def carries_credential(text: str) -> bool:
     return bool(_CARRIES_CREDENTIAL.search(text))
 

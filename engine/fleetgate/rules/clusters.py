@@ -63,7 +63,7 @@ class ClusterJudge:
         def judge(share: Sequence[str]) -> list[Outcome]:
             return [self._judge(name, None if name in self.affected else others) for name in share]
 
-        return spread(judge, names, _CLUSTERS_WORTH_SHARING, "Checking")
+        return spread(judge, names, _CLUSTERS_WORTH_SHARING, "Checking", Outcome)
 
     def sides(self, name: str) -> tuple[reach.Resolved, reach.Resolved]:
         base = self._case.base

@@ -15,11 +15,12 @@ from fleetgate.model.values import KeyPath
 from fleetgate.rules.facts import BINDINGS, FIELDS, bindings_of
 
 Reads = frozenset[tuple[str, str | None]]
-"""Bindings, each with a field that is read from it, or None for all of them."""
+"""Bindings, each with a field that is read from it, None for all of them, or "" for none."""
 
 _LOOP_VARIABLE = re.compile(
     r"\.\s*(?:all|exists|exists_one|existsOne|map|filter|bind|optMap|optFlatMap|sortBy)\s*\(\s*(\w+)\s*,"
 )
+_NULL_TEST = re.compile(r"\s*[=!]=\s*null\b")
 _PATH_KEY = re.compile(r"""\[(\d+)\]|\[['"](.*?)['"]\]|([^.\[\]]+)""")
 _PLAIN_PATH = re.compile(r"\w+(?:\.\w+)*")
 
@@ -99,7 +100,7 @@ class _Compiler:
                         f"`{root}` has no field `{field}`"
                         + f"; did you mean `{meant}`?" * bool(meant)
                     )
-                yield root, field
+                yield root, "" if not field and _NULL_TEST.match(text, found.end()) else field
             elif root == "item" and not item and root not in local:
                 raise CelError("`item` needs a `forEach`")
             elif root in BINDINGS and root != "item" and root not in local:

@@ -13,6 +13,7 @@ from fleetgate.model.values import Value
 from fleetgate.rules.compiler import Check, Compiled, Expression, Invalid, compile_policy
 from fleetgate.rules.facts import TABLES, WHOLE
 from fleetgate.rules.pointing import point
+from fleetgate.rules.screen import Screen
 from fleetgate.rules.secrets import secrets_of
 from fleetgate.rules.subject import About, Context, Subject
 
@@ -45,9 +46,7 @@ class _Batch:
     def __init__(self, policies: list[Compiled], engine: Engine) -> None:
         self.screened = [(c, check) for c in policies if c.screens for check in c.checks]
         self.unscreened = [c for c in policies if not c.screens]
-        # Nearly every check passes. Asking all at once costs a tenth of asking each.
-        screens = ",\n".join(screen for c in policies for screen in c.screens)
-        self.screen = engine.compile(f"[{screens}]")
+        self.screen = Screen([screen for c in policies for screen in c.screens], engine)
         reads = {read for compiled in policies for read in compiled.reads}
         roots = {root for root, _ in reads}
         self.reads_now = "now" in roots
@@ -105,11 +104,8 @@ class Evaluator:
             for policy in self._policies:
                 spec = policy.spec
                 wanted = spec.target == subject.target and (only is None or policy.name in only)
-                if (
-                    wanted
-                    and policy not in self.broken
-                    and subject.operation in (spec.operations or key)
-                ):
+                may_run = spec.operations is None or subject.operation in spec.operations
+                if wanted and may_run and policy not in self.broken:
                     if policy not in self._compiled:
                         self._compiled[policy] = compile_policy(policy, self._engine)
                     if subject.operation in self._compiled[policy].operations:
@@ -124,13 +120,9 @@ class Evaluator:
             return []
         run = _Run(self._engine, self._context, subject, batch.values(subject, self._context))
         hits: list[Hit] = []
-        try:
-            passed = self._engine.run(batch.screen, run.scope)
-        except CelError:
-            passed = [False] * len(batch.screened)
-        for (compiled, check), fine in zip(batch.screened, passed, strict=True):
-            if fine is not True:
-                run.policy(compiled, (check,), hits, set())
+        for index in batch.screen.suspects(run.scope):
+            compiled, check = batch.screened[index]
+            run.policy(compiled, (check,), hits, set())
         for compiled in batch.unscreened:
             run.policy(compiled, compiled.checks, hits, matched)
         return hits
