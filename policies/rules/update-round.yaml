@@ -16,4 +16,4 @@ spec:
         'The round ' + round.name + ' starts on merge' +
         (round.waiting == 0 ? ', and no host is known to be ready for it.' :
         ' and updates ' + round.summary + '.') +
-        (round.skipped == 0 ? '' : ' It skips ' + string(round.skipped) + '.')
+        (round.skipped == 0 ? '' : ' It skips ' + string(round.skipped) + (round.skipped == 1 ? ' host.' : ' hosts.'))

@@ -41,8 +41,8 @@ def _rows(leg: Leg, route: Route) -> Iterator[tuple[str, Sequence[str]]]:
     yield "Edit", list(map(_edit, leg.edits))
     yield "Run", leg.commands
     yield "Do", leg.tasks
-    later = leg.merge_after > route.now
-    yield "Merge", [f"after {_moment(leg.merge_after, leg.time_zone)}" if later else "now"]
+    later = f"once the above has rolled out: {_moment(leg.merge_after, leg.time_zone)}"
+    yield "Merge", [later if leg.merge_after > route.now else "now"]
     if leg.start:
         window = local_window(leg.start, leg.window_end, leg.time_zone, route.now)
         yield "Window", [f"{window} {leg.time_zone}"]
@@ -75,11 +75,12 @@ def _moment(moment: datetime, time_zone: str) -> str:
 
 
 def _edit(edit: FileEdit) -> str:
-    path = spell(edit.path[1:])
+    index, path = int(edit.path[0]), spell(edit.path[1:])
+    file = f"{edit.file}, document {index + 1}" if index else edit.file
     if edit.value is None:
-        return f"{edit.file}: remove {path}"
+        return f"{file}: remove {path}"
     value = f"[{', '.join(edit.value)}]" if isinstance(edit.value, list) else edit.value
-    return f"{edit.file}: set {path} to {value}"
+    return f"{file}: set {path} to {value}"
 
 
 def _said(concern: Concern) -> str:

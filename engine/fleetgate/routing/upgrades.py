@@ -38,9 +38,8 @@ def _set_version(cluster: Cluster, minor: int, release: Release | None) -> Propo
     if release and not listed:
         tasks.append(f"In place of {version}, write the version that {release.name} ships.")
     elif not listed and cluster.version.patch is not None:
-        tasks.append(
-            f"In place of {version}, write the latest patch, and name machine images that have it."
-        )
+        images = "" if cluster.control_plane.follows else ", and name machine images that have it"
+        tasks.append(f"In place of {version}, write the latest patch{images}.")
     if unlisted:
         tasks.append("Add that version to its class's `kubernetesVersions`.")
     edits = [edit(cluster.version_place, spelt_like(cluster.version_place, version))]
