@@ -52,16 +52,15 @@ def _diagnostic(cause: Cause, standing: Standing, screen: Screen) -> list[str]:
     others = [f"{spot.file}:{spot.line}" for spot in cause.spots[1:3]]
     if len(cause.spots) > 3:
         others.append(f"and {count(len(cause.spots) - 3, 'more place')}")
-    caveat = sentences.caveat(cause, str)
-    screen.shortened |= (
-        bool(caveat) or len(cause.spots) > 3 or len(cause.clusters) > _MOST_NAMES + 1
-    )
+    clusters = cause.clusters if cause.exact else finding.clusters
+    screen.shortened |= cause.own_fixes or not cause.exact
+    screen.shortened |= len(cause.spots) > 3 or len(clusters) > _MOST_NAMES + 1
     for label, words in (
         ("also at", ", ".join(others)),
-        ("for", sentences.names(cause.clusters, str, _MOST_NAMES)),
-        ("note", "" if cause.exact else caveat),
-        ("by", sentences.names(cause.waivers, str, _MOST_NAMES)),
-        ("fix", "" if cause.waivers else f"{finding.fix} {caveat if cause.exact else ''}".strip()),
+        ("for", sentences.names(clusters, str, _MOST_NAMES)),
+        ("note", "" if cause.exact else sentences.alike(cause, str, _MOST_NAMES)),
+        ("waiver", sentences.names(cause.waivers, str, _MOST_NAMES)),
+        ("fix", "" if cause.waivers else finding.fix + sentences.fix_caveat(cause, str)),
     ):
         lines += wrapped(words, f"{gutter} = {label}: ") if words else []
     return lines

@@ -6,7 +6,7 @@ from fleetgate.model.change import MAY_REPAVE
 from fleetgate.model.plan import ClusterPlan, Step
 from fleetgate.model.spelling import count
 from fleetgate.reports.breakdown import Field, Note
-from fleetgate.reports.rows import Move, Reason, Row
+from fleetgate.reports.rows import Reason, Row
 from fleetgate.reports.sentences import Quote, names
 from fleetgate.reports.times import YEAR, duration, local_time, local_window
 
@@ -21,16 +21,12 @@ def from_to(old: str | None, new: str | None, quote: Quote) -> str:
     return " → ".join("none" if side is None else quote(side) for side in (old, new))
 
 
-def moves(row: Row, quote: Quote) -> list[str]:
-    lines = [_move(move, quote) for move in row.moves]
-    if row.move_variants > 1:
-        others = row.move_variants - 1
-        lines.append(f"and {count(others, 'other')}" if lines else "various")
-    return lines
-
-
-def _move(move: Move, quote: Quote) -> str:
-    return f"{move.subject} {from_to(move.old, move.new, quote)}".lstrip()
+def move(row: Row, quote: Quote) -> str:
+    others = row.move_variants - 1
+    if row.move is None:
+        return "various" if others else ""
+    words = "Kubernetes " * row.move.is_kubernetes + from_to(row.move.old, row.move.new, quote)
+    return f"{words} and {count(others, 'other')}" if others else words
 
 
 def cause(row: Row, quote: Quote) -> str:
@@ -43,9 +39,8 @@ def cause(row: Row, quote: Quote) -> str:
             parts.append(
                 f"pool {names(pools, quote, 1)} {event}" if pools[0] else f"cluster {event}"
             )
-    if row.reason_variants > 1:
-        parts.append(f"or {count(row.reason_variants - 1, 'other cause')}")
-    return ", ".join(parts)
+    variants = f" (one of {row.reason_variants:,} causes)" if row.reason_variants > 1 else ""
+    return ", ".join(parts) + variants
 
 
 def _field(fields: list[Reason], quote: Quote) -> str:
@@ -76,7 +71,7 @@ def starts(row: Row, now: datetime, quote: Quote) -> list[str]:
     for start, end, time_zone in sorted(waiting):
         windows.setdefault(local_window(start, end, time_zone, now), []).append(time_zone)
     for window, zones in list(windows.items())[:2]:
-        where = quote(zones[0]) if len(zones) == 1 else f"in {len(zones):,} time zones"
+        where = quote(zones[0]) if len(zones) == 1 else f"({len(zones):,} time zones)"
         lines.append(f"{'and ' * bool(lines)}{window} {where}")
     if len(windows) > 2:
         lines.append(f"and {count(len(windows) - 2, 'more window')}")

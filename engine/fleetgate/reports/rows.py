@@ -13,11 +13,11 @@ _POOL_NAME = re.compile(r"^workerPools\[.*?\]")
 
 
 class Move(NamedTuple):
-    """`subject` is `Kubernetes`, or empty where the row's cause or the values name it."""
+    """Of the Kubernetes version, else of the first field that is a cause, else of the profiles."""
 
-    subject: str
     old: str | None
     new: str | None
+    is_kubernetes: bool = False
 
 
 class Reason(NamedTuple):
@@ -32,34 +32,34 @@ class Reason(NamedTuple):
 class _Entry(NamedTuple):
     plan: ClusterPlan
     kind: tuple[Impact, bool, bool]
-    moves: tuple[Move, ...]
+    move: Move | None
     reasons: tuple[Reason, ...]
 
 
 class Row(Struct, frozen=True):
-    """`moves` and `reasons` are those of most of its clusters, out of so many `variants`."""
+    """`move` and `reasons` are those of most of its clusters, out of so many `variants`."""
 
     plans: tuple[ClusterPlan, ...]
     impact: Impact
     certain: bool
     nodes: int
-    moves: tuple[Move, ...]
+    move: Move | None
     move_variants: int
     reasons: tuple[Reason, ...]
     reason_variants: int
 
 
+def any_pool(path: str) -> str:
+    return _POOL_NAME.sub("workerPools[*]", path)
+
+
 def _same_change(entry: _Entry) -> Hashable:
-    return entry.kind, entry.moves, entry.reasons
+    return entry.kind, entry.move, entry.reasons
 
 
 def _same_cause(entry: _Entry) -> Hashable:
-    versions = [move for move in entry.moves if move.subject]
-    return (
-        entry.kind,
-        *versions,
-        *(r.event or _POOL_NAME.sub("", r.name) for r in entry.reasons[:1]),
-    )
+    versions = entry.move if entry.move and entry.move.is_kubernetes else None
+    return entry.kind, versions, *(r.event or any_pool(r.name) for r in entry.reasons[:1])
 
 
 def _same_impact(entry: _Entry) -> Hashable:
@@ -92,28 +92,35 @@ def _gathered(entries: list[_Entry], key: Callable[[_Entry], Hashable]) -> list[
 
 
 def _row(entries: list[_Entry]) -> Row:
-    moves = Counter(entry.moves for entry in entries)
+    moves = Counter(entry.move for entry in entries)
     usual = moves.most_common(1)[0][0]
     # Taken from one cluster, so that the values shown belong to the cause shown.
-    reasons = next(entry.reasons for entry in entries if entry.moves == usual)
+    reasons = next(entry.reasons for entry in entries if entry.move == usual)
+    variants = {entry.reasons for entry in entries}
+    if len(variants) > 1:
+        reasons, variants = _in_any_pool(reasons), set(map(_in_any_pool, variants))
     impact, certain, _ = entries[0].kind
     return Row(
         plans=tuple(entry.plan for entry in entries),
         impact=impact,
         certain=certain,
         nodes=sum(entry.plan.nodes for entry in entries),
-        moves=usual,
+        move=usual,
         move_variants=len(moves),
         reasons=reasons,
-        reason_variants=len({entry.reasons for entry in entries}),
+        reason_variants=len(variants),
     )
+
+
+def _in_any_pool(reasons: tuple[Reason, ...]) -> tuple[Reason, ...]:
+    return tuple(reason._replace(name=any_pool(reason.name)) for reason in reasons)
 
 
 def _entry(plan: ClusterPlan) -> _Entry:
     if plan.impact in ("create", "delete"):
         event = "added" if plan.impact == "create" else "removed"
-        move = Move("Kubernetes", plan.before.kubernetes, plan.after.kubernetes)
-        return _Entry(plan, (plan.impact, True, True), (move,), (Reason("", event),))
+        move = _move(plan, [])
+        return _Entry(plan, (plan.impact, True, True), move, (Reason("", event),))
     leading = _leading_steps(plan)
     paths = {path for step in leading for path in step.causes}
     fields = [field for field in plan.fields if field.path in paths or not plan.steps]
@@ -125,7 +132,7 @@ def _entry(plan: ClusterPlan) -> _Entry:
     ]
     certain = not leading or any(step.certain for step in leading)
     kind = plan.impact, certain, plan.start is None
-    return _Entry(plan, kind, _moves(plan, fields), tuple(reasons))
+    return _Entry(plan, kind, _move(plan, fields), tuple(reasons))
 
 
 def _leading_steps(plan: ClusterPlan) -> list[Step]:
@@ -136,15 +143,13 @@ def _leading_steps(plan: ClusterPlan) -> list[Step]:
     return [step for step in plan.steps if step.action in actions]
 
 
-def _moves(plan: ClusterPlan, fields: list[FieldChange]) -> tuple[Move, ...]:
+def _move(plan: ClusterPlan, fields: list[FieldChange]) -> Move | None:
+    """The most telling pair of values."""
     before, after = plan.before, plan.after
-    moves = []
     if before.kubernetes != after.kubernetes:
-        moves.append(Move("Kubernetes", before.kubernetes, after.kubernetes))
-    elif fields and fields[0].count == 1 and fields[0].path != "profiles":
-        moves.append(Move("", fields[0].old, fields[0].new))
+        return Move(before.kubernetes, after.kubernetes, is_kubernetes=True)
+    if fields and fields[0].count == 1 and fields[0].path != "profiles":
+        return Move(fields[0].old, fields[0].new)
     gone = ", ".join([name for name in before.profiles if name not in after.profiles])
     linked = ", ".join([name for name in after.profiles if name not in before.profiles])
-    if gone or linked:
-        moves.append(Move("", gone or None, linked or None))
-    return tuple(moves)
+    return Move(gone or None, linked or None) if gone or linked else None

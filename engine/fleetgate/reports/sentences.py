@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from fleetgate.model.report import Finding, Report, Revision
 from fleetgate.model.spelling import count, listing
-from fleetgate.reports.groups import Cause, RuleGroup
+from fleetgate.reports.groups import Cause, RuleGroup, count_causes
 
 Quote = Callable[[str], str]
 
@@ -27,14 +27,17 @@ def names(items: Sequence[str], quote: Quote, most: int, joiner: str = "and") ->
     return listing([*map(quote, items[: most + 1]), *items[most + 1 :]], most + 1, joiner)
 
 
-def caveat(cause: Cause, quote: Quote) -> str:
-    """What in its message or fix holds only for the example."""
-    if cause.exact and not cause.own_fixes:
-        return ""
+def fix_caveat(cause: Cause, quote: Quote) -> str:
     example = quote(cause.example.cluster or cause.example.file)
-    if cause.exact:
-        return f"That is for {example}; each of the others has its own."
-    return f"That is for {example}; the others have their own numbers and names."
+    return f" That is for {example}; each of the others has its own." if cause.own_fixes else ""
+
+
+def alike(cause: Cause, quote: Quote, most: int) -> str:
+    """The rest of a cause whose message holds only for its example."""
+    others = [name for name in cause.clusters if name != cause.example.cluster]
+    if cause.example.cluster and others:
+        return f"Much the same for {names(others, quote, most)}."
+    return f"And {cause.size - 1:,} more like it."
 
 
 def rest_of(group: RuleGroup, noun: str, quote: Quote) -> str:
@@ -46,7 +49,10 @@ def rest_of(group: RuleGroup, noun: str, quote: Quote) -> str:
 def next_action(report: Report, quote: Quote) -> str:
     approval = report.approval
     if report.verdict == "blocked":
-        return "Fix the errors below." + " An approval cannot lift them." * bool(report.base)
+        them = "them" if count_causes(report.findings, "error") > 1 else "it"
+        return f"To merge, fix {them} as shown below. An approval cannot lift {them}." * bool(
+            report.base
+        )
     if report.verdict == "pass" or not report.base:
         return ""
     if approval.satisfied and approval.given_by:
@@ -73,22 +79,23 @@ def next_action(report: Report, quote: Quote) -> str:
 
 def approvers(report: Report, quote: Quote, most: int) -> list[str]:
     """Who must approve, and who has. Only a forge knows the latter."""
-    approval, lines = report.approval, []
+    approval = report.approval
+    if not report.base:
+        return []
     known = approval.satisfied is not None
+    lines = [f"Approvals needed: {approval.count:,}."]
+    if approval.given_by:
+        lines[0] += f" Given by {_users(approval.given_by, quote, 'and')}."
+    elif known and approval.count:
+        lines[0] += " None given for this commit."
     waiting = set(approval.waiting_for)
     owners = sorted(approval.owners, key=lambda group: group not in waiting)
     for group in owners[:most]:
         users, clusters = _users(group.users, quote), names(group.clusters, quote, 3)
-        state = "" if not known else ": waiting" if group in waiting else ": done"
-        lines.append(f"Owner's approval for {clusters}, from {users}{state}.")
+        state = "Needs" if not known else "Waiting for" if group in waiting else "No longer needs"
+        lines.append(f"{state} {users}, as owner of {clusters}.")
     if len(owners) > most:
         lines.append(f"Not shown: {count(len(owners) - most, 'more group')} of owners.")
-    if approval.given_by:
-        given = _users(approval.given_by, quote, "and")
-        lines.append(f"Approved by {given} ({approval.count:,} needed).")
-    elif approval.count and report.base:
-        so_far = ", and has none for this commit" if known else ""
-        lines.append(f"It needs {count(approval.count, 'approval')}{so_far}.")
     return lines
 
 

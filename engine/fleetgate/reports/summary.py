@@ -15,6 +15,7 @@ _VERBS: dict[Impact, tuple[str, str]] = {
     "reboot": ("reboots", "reboot"),
     "restart": ("restarts", "restart"),
 }
+_UNJUDGED = ("baseline-unreadable", "not-evaluated")
 
 
 def headline(report: Report) -> str:
@@ -42,8 +43,13 @@ def extent(report: Report) -> str:
     changed = len(report.clusters)
     if not changed:
         # A cluster that cannot be read has no plan, which is not to say that it stays the same.
-        sure = report.verdict == "pass"
-        return rounds.strip() or ("No cluster changes." if sure else "No cluster has a plan.")
+        blind = any(
+            f.rule in _UNJUDGED or (f.severity == "error" and not f.waivable)
+            for f in report.findings
+        )
+        if blind:
+            return f"Its effect on clusters is not known.{rounds}"
+        return rounds.strip() or "No cluster changes."
     clusters = Counter(plan.impact for plan in report.clusters)
     total = max(report.checked.clusters + clusters["delete"], changed)
     parts = [f"{changed:,} of {count(total, 'cluster')} {'changes' if changed == 1 else 'change'}"]

@@ -57,7 +57,7 @@ def _row(row: Row, now: datetime, screen: Screen) -> list[str]:
     colour = "magenta" if STRENGTH[row.impact] >= STRENGTH["restart"] else "cyan"
     lines = screen.painted(wrapped(f"{phrases.impact(row)}: {clusters}{nodes}", indent=2), colour)
     for label, words in (
-        ("change", ", ".join(phrases.moves(row, str))),
+        ("change", phrases.move(row, str)),
         ("cause", phrases.cause(row, str)),
         ("starts", ", ".join(phrases.starts(row, now, str))),
     ):

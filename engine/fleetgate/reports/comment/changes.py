@@ -1,5 +1,6 @@
 """The comment's table of changes, and the steps and fields folded under it."""
 
+import re
 from datetime import datetime
 
 from fleetgate.model.plan import STRENGTH, ClusterPlan
@@ -8,11 +9,14 @@ from fleetgate.model.spelling import count
 from fleetgate.reports import breakdown, phrases
 from fleetgate.reports.comment.page import Page, bullets, folded
 from fleetgate.reports.comment.timeline import timeline
-from fleetgate.reports.inert import table_row
+from fleetgate.reports.inert import code, table_row
 from fleetgate.reports.round import round_markdown
 from fleetgate.reports.rows import Row, rows
 from fleetgate.reports.sentences import names
 from fleetgate.reports.times import duration
+
+_WIDEST_CELL = 36
+_OWNER_AND_KEY = re.compile(r"(\w+\[[^]]{1,20}\])\..+\.([^.]{1,24})")
 
 
 def changes(report: Report, page: Page) -> list[str]:
@@ -44,14 +48,23 @@ def _table(table: list[Row], now: datetime, page: Page) -> str:
         lines.append(
             table_row(
                 clusters,
-                "<br>".join(phrases.moves(row, page.code)),
+                phrases.move(row, _narrow),
                 f"**{impact}**" if STRENGTH[row.impact] >= STRENGTH["restart"] else impact,
-                phrases.cause(row, page.code),
+                phrases.cause(row, _narrow),
                 f"{row.nodes:,}" if row.nodes else "",
                 "<br>".join(phrases.starts(row, now, page.prose)),
             )
         )
     return "\n".join(lines)
+
+
+def _narrow(text: str) -> str:
+    """Code does not wrap, and a long path would push the last columns out of sight."""
+    if len(text) <= _WIDEST_CELL:
+        return code(text)
+    if path := _OWNER_AND_KEY.fullmatch(text):
+        return code("…".join(path.groups()))
+    return code(f"{text[: _WIDEST_CELL // 2]}…{text[-_WIDEST_CELL // 2 :]}")
 
 
 def _steps(row: Row, most: int, charted: bool, now: datetime, page: Page) -> list[str]:
@@ -60,7 +73,8 @@ def _steps(row: Row, most: int, charted: bool, now: datetime, page: Page) -> lis
     for plans in groups[:most]:
         clusters = names([plan.name for plan in plans], page.code, page.detail.names)
         longest = " (the longest)" * (len(groups) > most and not blocks and plans[0].minutes > 0)
-        blocks.append(f"**Steps** for {clusters}{longest}{phrases.estimate(plans[0])}:")
+        zone = f" Times are in {page.prose(plans[0].time_zone)}." if plans[0].window_end else ""
+        blocks.append(f"**Steps** for {clusters}{longest}{phrases.estimate(plans[0])}.{zone}")
         blocks.append(_step_table(plans[0], now, page))
         if charted and plans is groups[0]:
             blocks += timeline(plans[0], page.detail.steps)

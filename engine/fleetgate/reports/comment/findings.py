@@ -16,8 +16,10 @@ def errors(report: Report, page: Page) -> list[str]:
     for group in _groups(report, "error", page.detail.errors, "error", page):
         for cause in group.causes:
             blocks.append(f"#### {next(numbers)}. {page.prose(cause.example.message)}")
-            fix = f"{page.prose(cause.example.fix)} {sentences.caveat(cause, page.code)}"
-            blocks += bullets([_where(cause, page), f"**Fix:** {fix.rstrip()}"])
+            fix = page.prose(cause.example.fix) + sentences.fix_caveat(cause, page.code)
+            clusters = sentences.names(cause.clusters, page.code, page.detail.names)
+            where = _where(cause, page.detail.names, page) + f", for {clusters}" * bool(clusters)
+            blocks += bullets([where, f"**Fix:** {fix}"])
         if group.cut:
             blocks.append(sentences.rest_of(group, "error", page.code))
         blocks += _waiver(group, report, page)
@@ -81,25 +83,30 @@ def _points(report: Report, standing: Standing, noun: str, page: Page) -> list[s
     for group in _groups(report, standing, page.detail.causes, noun, page):
         fixes = set()
         for cause in group.causes:
-            lines = [page.prose(cause.example.message), _where(cause, page)]
-            if not cause.exact:
-                lines[0] += f" {sentences.caveat(cause, page.code)}"
+            advice = ""
             if cause.waivers:
-                lines.append(f"Waived by {sentences.names(cause.waivers, page.code, 3)}.")
+                advice = f" Waived by {sentences.names(cause.waivers, page.code, 3)}."
             elif cause.example.fix not in fixes:
                 fixes.add(cause.example.fix)
-                lines.append(page.prose(cause.example.fix))
-            points.append("<br>".join(lines))
+                advice = f" {page.prose(cause.example.fix)}{sentences.fix_caveat(cause, page.code)}"
+            where = _where(cause, max(1, page.detail.names // 3), page)
+            points.append(f"{_what(cause, page)}<br>{where}.{advice}")
         if group.cut:
             points.append(sentences.rest_of(group, noun, page.code))
     return points
 
 
-def _where(cause: Cause, page: Page) -> str:
+def _what(cause: Cause, page: Page) -> str:
     most = page.detail.names
-    spots = [page.link(spot) for spot in cause.spots[: most - 1 or 1]]
+    clusters = cause.clusters if cause.exact else cause.example.clusters
+    words = page.prose(cause.example.message)
+    if clusters:
+        words = f"{sentences.names(clusters, page.code, most)}: {words}"
+    return words if cause.exact else f"{words} {sentences.alike(cause, page.code, most)}"
+
+
+def _where(cause: Cause, most: int, page: Page) -> str:
+    spots = [page.link(spot) for spot in cause.spots[:most]]
     if more := len(cause.spots) - len(spots):
         spots.append(count(more, "more place"))
-    clusters = sentences.names(cause.clusters, page.code, most)
-    where = f"{page.code(cause.example.rule)} at {listing(spots, len(spots))}"
-    return f"{where}, for {clusters}" if clusters else where
+    return f"{page.code(cause.example.rule)} at {listing(spots, len(spots))}"

@@ -22,7 +22,7 @@ class Detail(Struct, frozen=True):
     """The most of each thing. The defaults are what reads well, and are far inside the limit."""
 
     errors: int = 20
-    causes: int = 8
+    causes: int = 6
     rules: int = 60
     names: int = 3
     waived_by_name: int = 200

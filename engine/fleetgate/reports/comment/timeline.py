@@ -25,7 +25,7 @@ def timeline(plan: ClusterPlan, most_steps: int) -> list[str]:
         f"  axisFormat {'%-Hh%M' if end < DAY else 'day %-j %Hh'}",
         "  todayMarker off",
     ]
-    for section, on_merge in (("On merge", True), ("In the window", False)):
+    for section, on_merge in (("On merge", True), ("Window", False)):
         chosen = [(number, step) for number, step in steps if (step.start is None) == on_merge]
         lines += [f"  section {section}"] if chosen else []
         for number, step in chosen:
