@@ -50,7 +50,8 @@ runs:
         NAME_JSON: ${{ toJSON(inputs.status-name || 'fleetgate') }}
       run: |
         printf 'Authorization: Bearer %s\n' "$TOKEN" |
-          curl --silent --show-error --fail --retry 3 --max-time 15 --output /dev/null --header @- \
+          curl --silent --show-error --fail --retry 3 --retry-max-time 30 --max-time 15 \
+            --output /dev/null --header @- \
             --header 'Content-Type: application/json' --header 'X-GitHub-Api-Version: 2022-11-28' \
             --data "{\"context\": $NAME_JSON, \"state\": \"pending\", \"description\": \"Starting...\"}" \
             "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/statuses/$HEAD_SHA" ||

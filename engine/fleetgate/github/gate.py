@@ -100,6 +100,8 @@ class _Gate:
         outcome = outcome_of(report, takes_approval=self._subject.number is not None)
         if not standing.current:
             self._runner.note("The pull request has changed or closed since this run began.")
+        if report.verdict == "review" and self._subject.number is None:
+            self._runner.note("Approval is given on a pull request. Here only errors count.")
         if self._denied and self._subject.guest:
             self._runner.note(_GUEST)
         self._runner.show(replace(judged, report=report), in_repository=in_repository)
