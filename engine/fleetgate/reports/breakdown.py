@@ -27,11 +27,12 @@ class Note(Struct, frozen=True):
 
 
 def by_steps(row: Row) -> list[list[ClusterPlan]]:
-    """Its clusters that have steps, those with the same together, the longest job first."""
+    """Its clusters with steps, together if only their windows differ, the longest first."""
     groups = defaultdict(list)
     for plan in row.plans:
         if plan.steps:
-            groups[plan.steps, plan.time_zone].append(plan)
+            alike = [(step.start is None, replace(step, start=None)) for step in plan.steps]
+            groups[tuple(alike)].append(plan)
     return sorted(groups.values(), key=lambda plans: (-plans[0].minutes, -plans[0].nodes))
 
 

@@ -17,6 +17,7 @@ _COLOURS: dict[Standing, str] = {
 _MOST_ERRORS = 20
 _MOST_OTHERS = 5
 _MOST_NAMES = 4
+_MOST_SPOTS = 5
 _MOST_WAIVED_BY_NAME = 20
 
 
@@ -49,12 +50,12 @@ def _diagnostic(cause: Cause, standing: Standing, screen: Screen) -> list[str]:
         source, underline = _excerpt(finding.excerpt, WIDTH - len(gutter) - 3)
         lines.append(f"{finding.line:>{len(gutter)}} | {source}")
         lines.append(f"{gutter} | {screen.painted([underline], colour)[0]}")
-    others = [f"{spot.file}:{spot.line}" for spot in cause.spots[1:3]]
-    if len(cause.spots) > 3:
-        others.append(f"and {count(len(cause.spots) - 3, 'more place')}")
+    others = [f"{spot.file}:{spot.line}" for spot in cause.spots[1:_MOST_SPOTS]]
+    if len(cause.spots) > _MOST_SPOTS:
+        others.append(f"and {count(len(cause.spots) - _MOST_SPOTS, 'more place')}")
     clusters = cause.clusters if cause.exact else finding.clusters
     screen.shortened |= cause.own_fixes or not cause.exact
-    screen.shortened |= len(cause.spots) > 3 or len(clusters) > _MOST_NAMES + 1
+    screen.shortened |= len(cause.spots) > _MOST_SPOTS or len(clusters) > _MOST_NAMES + 1
     for label, words in (
         ("also at", ", ".join(others)),
         ("for", sentences.names(clusters, str, _MOST_NAMES)),

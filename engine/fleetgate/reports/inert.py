@@ -1,6 +1,7 @@
 """Users' text, made to stay text in a terminal, a log, Markdown and Mermaid."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 
 # A runner obeys `##[` anywhere, and `::name` at the start of a line, where wrapping can put it.
@@ -63,8 +64,15 @@ def code_block(text: str, language: str = "text") -> str:
     return f"{fence}{language}\n{body}\n{fence}"
 
 
+def table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """A Markdown table without its empty columns, from cells that are Markdown already."""
+    used = [at for at in range(len(titles)) if any(row[at] for row in rows)]
+    lines = (titles, [":--"] * len(titles), *rows)
+    return "\n".join(table_row(*(line[at] for at in used)) for line in lines)
+
+
 def table_row(*cells: str) -> str:
-    """The cells are Markdown already. A pipe would end its cell even inside a code span."""
+    """A pipe would end its cell even inside a code span."""
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 

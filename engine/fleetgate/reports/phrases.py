@@ -1,5 +1,6 @@
 """Words about rows, steps and fields, which the comment and the terminal share."""
 
+import re
 from datetime import datetime, timedelta
 
 from fleetgate.model.change import MAY_REPAVE
@@ -12,13 +13,17 @@ from fleetgate.reports.times import YEAR, duration, local_time, local_window
 
 COMPONENTS = "cluster components"
 
+_DIGEST = re.compile(r"(sha256:[0-9a-f]{12})[0-9a-f]{52}")
+
 
 def impact(row: Row) -> str:
     return row.impact if row.certain else f"may {row.impact}"
 
 
 def from_to(old: str | None, new: str | None, quote: Quote) -> str:
-    return " → ".join("none" if side is None else quote(side) for side in (old, new))
+    short = [side and _DIGEST.sub(r"\1…", side) for side in (old, new)]
+    sides = short if short[0] != short[1] else [old, new]
+    return " → ".join("none" if side is None else quote(side) for side in sides)
 
 
 def move(row: Row, quote: Quote) -> str:
@@ -32,7 +37,7 @@ def move(row: Row, quote: Quote) -> str:
 def cause(row: Row, quote: Quote) -> str:
     """The first field, and every kind of event: a pool's removal must not hide behind a field."""
     fields = [reason for reason in row.reasons if not reason.event]
-    parts = [_field(fields, quote)] if fields else []
+    parts = [_first_field(fields, quote)] if fields else []
     for event in ("removed", "added"):
         pools = [reason.name for reason in row.reasons if reason.event == event]
         if pools:
@@ -43,15 +48,17 @@ def cause(row: Row, quote: Quote) -> str:
     return ", ".join(parts) + variants
 
 
-def _field(fields: list[Reason], quote: Quote) -> str:
+def _first_field(fields: list[Reason], quote: Quote) -> str:
     first = fields[0]
     more = sum(reason.fields for reason in fields[1:])
     return (
-        quote(first.name) + via(first.via, quote) + f" and {count(more, 'more field')}" * bool(more)
+        quote(first.name)
+        + _via(first.via, quote)
+        + f" and {count(more, 'more field')}" * bool(more)
     )
 
 
-def via(sources: tuple[str, ...], quote: Quote) -> str:
+def _via(sources: tuple[str, ...], quote: Quote) -> str:
     def spelt(source: str) -> str:
         name = source.removeprefix("variable ")
         return quote(name) if name == source else f"variable {quote(name)}"
@@ -113,22 +120,25 @@ def estimate(plan: ClusterPlan) -> str:
     return f", estimated at {duration(plan.minutes)}" if plan.minutes else ""
 
 
-def effect(field: Field) -> str:
-    change = field.change
+def effect(found: Field) -> str:
+    change = found.change
     if change.caveat == MAY_REPAVE and change.action == "repave":
-        return "may force repave" if field.forcing else "may repave"
-    words = f"forces {change.action}" if field.forcing else change.action
+        return "may force repave" if found.forcing else "may repave"
+    words = f"forces {change.action}" if found.forcing else change.action
     return words + ", may repave" * (change.caveat == MAY_REPAVE)
 
 
-def values(field: Field, row: Row, quote: Quote) -> str:
-    change = field.change
-    words = from_to(change.old, change.new, quote) if change.count == 1 else ""
-    if field.variants > 1:
-        words += f" and {count(field.variants - 1, 'other')}"
-    if field.clusters < len(row.plans):
-        words += f" (in {count(field.clusters, 'cluster')})"
-    return words.lstrip()
+def field(found: Field, row: Row, quote: Quote, prose: Quote) -> str:
+    change = found.change
+    if change.count > 1:
+        words = prose(change.path)
+    else:
+        words = f"{quote(change.path)}: {from_to(change.old, change.new, quote)}"
+    if found.variants > 1:
+        words += f" and {count(found.variants - 1, 'other')}"
+    if found.clusters < len(row.plans):
+        words += f", in {count(found.clusters, 'cluster')}"
+    return words + _via(change.via, quote)
 
 
 def holder(note: Note, row: Row, quote: Quote) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fleetgate.model.round import Round, RoundHost
 from fleetgate.model.spelling import count
-from fleetgate.reports.inert import code, for_markdown, table_row
+from fleetgate.reports.inert import code, for_markdown, table
 from fleetgate.reports.terminal import columns, wrapped
 from fleetgate.reports.times import local_time
 
@@ -19,12 +19,11 @@ def round_markdown(round_: Round, most_hosts: int) -> str:
     title = f"**Update round**{name} on {code(round_.cluster)}: {for_markdown(_outline(round_))}"
     blocks = [title, *map(for_markdown, round_.notes)]
     if hosts := _numbered(round_)[:most_hosts]:
-        rows = [table_row("Order", "Host", "Role", "Notes"), "|--:|---|---|---|"]
-        rows += [
-            table_row(turn or "skipped", code(h.name), code(h.role), for_markdown(_notes(h)))
-            for turn, h in hosts
+        rows = [
+            (turn or "skipped", code(host.name), code(host.role), for_markdown(_notes(host)))
+            for turn, host in hosts
         ]
-        blocks.append("\n".join(rows))
+        blocks.append(table(("Order", "Host", "Role", "Notes"), rows))
     if cut := len(round_.hosts) - len(hosts):
         blocks.append(f"Not shown: {count(cut, 'host')}.")
     return "\n\n".join(blocks)
@@ -36,10 +35,10 @@ def _lines(round_: Round, most_hosts: int | None) -> list[str]:
     for note in round_.notes:
         lines += wrapped(note, "  ")
     hosts = _numbered(round_)[:most_hosts]
-    table = [
+    rows = [
         (f"{turn or '-':>5}", host.name, host.role, _turn(host, round_)) for turn, host in hosts
     ]
-    for row, (_, host) in zip(columns(table), hosts, strict=True):
+    for row, (_, host) in zip(columns(rows), hosts, strict=True):
         lines += row
         for note in host.notes:
             lines += wrapped(note, " " * 9)
@@ -72,4 +71,4 @@ def _numbered(round_: Round) -> list[tuple[str, RoundHost]]:
 
 
 def _notes(host: RoundHost) -> str:
-    return "; ".join(note.removesuffix(".") for note in host.notes)
+    return "; ".join(note.removesuffix(".") or note for note in host.notes)

@@ -48,6 +48,10 @@ class Row(Struct, frozen=True):
     reasons: tuple[Reason, ...]
     reason_variants: int
 
+    @property
+    def disrupts(self) -> bool:
+        return self.impact in ("restart", "reboot", "repave", "delete")
+
 
 def any_pool(path: str) -> str:
     return _POOL_NAME.sub("workerPools[*]", path)

@@ -47,14 +47,15 @@ def rest_of(group: RuleGroup, noun: str, quote: Quote) -> str:
 
 
 def next_action(report: Report, quote: Quote) -> str:
+    """Only a change has one."""
     approval = report.approval
+    if not report.base:
+        return ""
     if report.verdict == "blocked":
         them = "them" if count_causes(report.findings, "error") > 1 else "it"
-        return f"To merge, fix {them} as shown below. An approval cannot lift {them}." * bool(
-            report.base
-        )
-    if report.verdict == "pass" or not report.base:
-        return ""
+        return f"To merge, fix {them} as shown below. An approval cannot lift {them}."
+    if report.verdict == "pass":
+        return "Nothing blocks the merge, and it needs no approval."
     if approval.satisfied and approval.given_by:
         return f"Approved by {_users(approval.given_by, quote, 'and')}. It can be merged."
     if approval.satisfied or not (approval.count or approval.owners):

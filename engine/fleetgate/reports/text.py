@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from fleetgate.model.plan import STRENGTH, ClusterPlan
+from fleetgate.model.plan import ClusterPlan
 from fleetgate.model.report import Report
 from fleetgate.model.spelling import count
 from fleetgate.reports import breakdown, phrases, sentences
@@ -54,7 +54,7 @@ def render(report: Report, *, colour: bool = False) -> str:
 def _row(row: Row, now: datetime, screen: Screen) -> list[str]:
     clusters = sentences.names([plan.name for plan in row.plans], str, 3)
     nodes = f" ({count(row.nodes, 'node')})" if row.nodes else ""
-    colour = "magenta" if STRENGTH[row.impact] >= STRENGTH["restart"] else "cyan"
+    colour = "magenta" if row.disrupts else "cyan"
     lines = screen.painted(wrapped(f"{phrases.impact(row)}: {clusters}{nodes}", indent=2), colour)
     for label, words in (
         ("change", phrases.move(row, str)),
@@ -78,11 +78,8 @@ def _breakdown(row: Row, now: datetime, screen: Screen) -> None:
     fields = breakdown.fields(row)
     lines += ["  fields"] if fields else []
     for field in screen.first(fields, _MOST_FIELDS):
-        change, values = field.change, phrases.values(field, row, str)
-        words = f"{change.path}{': ' * bool(values)}{values}{phrases.via(change.via, str)}"
-        said = wrapped(
-            f"{words} [{phrases.effect(field)}]", "    ! " if field.forcing else "    ~ ", 8
-        )
+        words = f"{phrases.field(field, row, str, str)} [{phrases.effect(field)}]"
+        said = wrapped(words, "    ! " if field.forcing else "    ~ ", 8)
         lines += screen.painted(said, "magenta") if field.forcing else said
     if len(fields) > _MOST_FIELDS:
         lines.append(f"    and {len(fields) - _MOST_FIELDS:,} more")

@@ -3,13 +3,13 @@
 import re
 from datetime import datetime
 
-from fleetgate.model.plan import STRENGTH, ClusterPlan
+from fleetgate.model.plan import ClusterPlan
 from fleetgate.model.report import Report
 from fleetgate.model.spelling import count
 from fleetgate.reports import breakdown, phrases
 from fleetgate.reports.comment.page import Page, bullets, folded
 from fleetgate.reports.comment.timeline import timeline
-from fleetgate.reports.inert import code, table_row
+from fleetgate.reports.inert import code, table
 from fleetgate.reports.round import round_markdown
 from fleetgate.reports.rows import Row, rows
 from fleetgate.reports.sentences import names
@@ -21,41 +21,42 @@ _OWNER_AND_KEY = re.compile(r"(\w+\[[^]]{1,20}\])\..+\.([^.]{1,24})")
 
 def changes(report: Report, page: Page) -> list[str]:
     detail = page.detail
-    table = rows(report.clusters, detail.rows)
-    table = table if detail.rows else list(page.first(table, 0, "table row"))
-    blocks = [_table(table, report.now, page)] if table else []
+    found = rows(report.clusters, detail.rows)
+    found = found if detail.rows else list(page.first(found, 0, "table row"))
+    blocks = [_table(found, report.now, page)] if found else []
     for round_ in page.first(report.rounds, detail.rounds, "update round"):
         blocks.append(round_markdown(round_, detail.hosts))
-    page.leave_out(len(table) - detail.breakdowns, "row breakdown")
-    for number, row in enumerate(table[: detail.breakdowns], 1):
+    page.leave_out(len(found) - detail.breakdowns, "row breakdown")
+    for number, row in enumerate(found[: detail.breakdowns], 1):
         title = "Steps and changed fields"
-        if len(table) > 1:
+        if len(found) > 1:
             title += f" of row {number}: {phrases.impact(row)}, {count(len(row.plans), 'cluster')}"
-        tables = max(1, detail.step_tables // len(table))
+        tables = max(1, detail.step_tables // len(found))
         inside = _steps(row, tables, number <= detail.timelines, report.now, page)
         blocks.append(folded(title, [*inside, *_notes(row, page), *_fields(row, page)]))
     return ["#### What changes", *blocks] if blocks else []
 
 
-def _table(table: list[Row], now: datetime, page: Page) -> str:
-    lines = [
-        table_row("Clusters", "From → to", "Impact", "Cause", "Nodes", "Starts (local time)"),
-        "|---|---|---|---|--:|---|",
-    ]
-    for row in table:
-        clusters = names([plan.name for plan in row.plans], page.code, page.detail.names - 1 or 1)
-        impact = phrases.impact(row)
-        lines.append(
-            table_row(
-                clusters,
-                phrases.move(row, _narrow),
-                f"**{impact}**" if STRENGTH[row.impact] >= STRENGTH["restart"] else impact,
-                phrases.cause(row, _narrow),
-                f"{row.nodes:,}" if row.nodes else "",
-                "<br>".join(phrases.starts(row, now, page.prose)),
-            )
+def _table(found: list[Row], now: datetime, page: Page) -> str:
+    titles = ("Clusters", "From → to", "Impact", "Cause", "Nodes", "Local start")
+    cells = [
+        (
+            _clusters(row, page),
+            phrases.move(row, _narrow),
+            f"**{phrases.impact(row)}**" if row.disrupts else phrases.impact(row),
+            phrases.cause(row, _narrow),
+            f"{row.nodes:,}" if row.nodes else "",
+            "<br>".join(phrases.starts(row, now, page.prose)),
         )
-    return "\n".join(lines)
+        for row in found
+    ]
+    return table(titles, cells)
+
+
+def _clusters(row: Row, page: Page) -> str:
+    if len(row.plans) <= page.detail.names:
+        return names([plan.name for plan in row.plans], page.code, page.detail.names)
+    return f"{len(row.plans):,} clusters, such as {page.code(row.plans[0].name)}"
 
 
 def _narrow(text: str) -> str:
@@ -73,7 +74,7 @@ def _steps(row: Row, most: int, charted: bool, now: datetime, page: Page) -> lis
     for plans in groups[:most]:
         clusters = names([plan.name for plan in plans], page.code, page.detail.names)
         longest = " (the longest)" * (len(groups) > most and not blocks and plans[0].minutes > 0)
-        zone = f" Times are in {page.prose(plans[0].time_zone)}." if plans[0].window_end else ""
+        zone = f" Times are local to {page.code(plans[0].name)}." if plans[0].window_end else ""
         blocks.append(f"**Steps** for {clusters}{longest}{phrases.estimate(plans[0])}.{zone}")
         blocks.append(_step_table(plans[0], now, page))
         if charted and plans is groups[0]:
@@ -83,23 +84,20 @@ def _steps(row: Row, most: int, charted: bool, now: datetime, page: Page) -> lis
 
 
 def _step_table(plan: ClusterPlan, now: datetime, page: Page) -> str:
-    lines = [
-        table_row("Step", "Pool", "Action", "Size", "Rollout", "Starts at about", "Takes about"),
-        "|--:|---|---|---|---|---|--:|",
-    ]
-    for number, step in enumerate(page.first(plan.steps, page.detail.steps, "step"), 1):
-        lines.append(
-            table_row(
-                str(number),
-                phrases.COMPONENTS if step.pool is None else page.code(step.pool),
-                phrases.action(step),
-                phrases.size(step),
-                phrases.pace(step),
-                phrases.step_start(step, plan, now),
-                duration(step.minutes) if step.minutes else "",
-            )
+    titles = ("Step", "Pool", "Action", "Size", "Rollout", "Starts at about", "Takes about")
+    cells = [
+        (
+            str(number),
+            phrases.COMPONENTS if step.pool is None else page.code(step.pool),
+            phrases.action(step),
+            phrases.size(step),
+            phrases.pace(step),
+            phrases.step_start(step, plan, now),
+            duration(step.minutes) if step.minutes else "",
         )
-    return "\n".join(lines)
+        for number, step in enumerate(page.first(plan.steps, page.detail.steps, "step"), 1)
+    ]
+    return table(titles, cells)
 
 
 def _notes(row: Row, page: Page) -> list[str]:
@@ -108,16 +106,9 @@ def _notes(row: Row, page: Page) -> list[str]:
 
 
 def _fields(row: Row, page: Page) -> list[str]:
-    lines = [table_row("Changed field", "From → to", "Effect"), "|---|---|---|"]
-    fields = page.first(breakdown.fields(row), page.detail.fields, "changed field")
-    for field in fields:
-        change, effect = field.change, phrases.effect(field)
-        path = page.code(change.path) if change.count == 1 else page.prose(change.path)
-        lines.append(
-            table_row(
-                path + phrases.via(change.via, page.code),
-                phrases.values(field, row, page.code),
-                f"**{effect}**" if field.forcing else effect,
-            )
-        )
-    return ["\n".join(lines)] if fields else []
+    """A list, since a table would not wrap the long paths."""
+    lines = []
+    for field in page.first(breakdown.fields(row), page.detail.fields, "changed field"):
+        effect = f"**{phrases.effect(field)}**" if field.forcing else phrases.effect(field)
+        lines.append(f"{phrases.field(field, row, page.code, page.prose)} · {effect}")
+    return ["**Changed fields**", *bullets(lines)] if lines else []
