@@ -6,7 +6,7 @@ import pytest
 from fleetgate.errors import CannotCheck
 from fleetgate.routing.route import route
 from support.following import follow
-from support.repo import FIXTURES, NOW
+from support.repo import FIXTURES, NOW, Repo
 
 TEMPLATE = "templates/standard.yaml"
 MACHINES = """\
@@ -233,3 +233,39 @@ def test_the_command(cloud, arguments, status, text):
     done = cloud.run("route", *arguments, "--now", NOW.isoformat())
     assert done.returncode == status
     assert text in done.stdout + done.stderr
+
+
+def test_commands_name_the_fleets_folder(tmp_path):
+    shutil.copytree(FIXTURES / "cloud", tmp_path / "fleet")
+    repo = Repo(tmp_path).sub("fleet/profiles/base-2.0.0.yaml", "{name: note}", "{name: remark}")
+    repo.write("fleet/status.yaml", (FIXTURES / "extras/status.yaml").read_bytes()).commit()
+    commands = [c for leg in to(repo, 37, folder="fleet").steps for c in leg.commands]
+    assert {c.split("fleetgate ")[1].split()[0] for c in commands} == {
+        "assign",
+        "observe",
+        "release",
+    }
+    assert all(command.endswith("--folder fleet") for command in commands)
+
+
+def test_a_fleet_in_one_file_has_the_same_route(cloud, engine):
+    apart = to(cloud, 37)
+    paths = sorted(cloud.root.glob("*/*.yaml"))
+    cloud.write("all.yaml", "---\n".join(map(cloud.read, paths)))
+    for path in paths:
+        cloud.remove(path)
+    together = to(cloud.commit(), 37)
+    assert [(leg.title, leg.end) for leg in together.steps] == [
+        (leg.title, leg.end) for leg in apart.steps
+    ]
+    follow(cloud, to(cloud, 36))
+
+
+def test_a_release_is_written_from_a_palette_export(cloud):
+    versions = {"os": "24.04", "k8s": "1.34.11", "cni": "1.17.4", "csi": "1.41.0"}
+    packs = [{"name": layer, "layer": layer, "tag": tag} for layer, tag in versions.items()]
+    spec = {"version": "1.0.0", "template": {"type": "infra", "cloudType": "aws", "packs": packs}}
+    cloud.write("export.json", json.dumps({"metadata": {"name": "export"}, "spec": spec}))
+    found = to(cloud.sub(TEMPLATE, "base@1.0.0", "export@1.0.0").commit(), 36)
+    assert kinds(found) == ["release", "upgrade"] * 2
+    assert values(found.steps[-1]) == ["export@3.0.0"]

@@ -1,6 +1,5 @@
 """Adds to a pull request whatever confirms the variables of the clusters that it changes."""
 
-import shlex
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -57,7 +56,7 @@ def confirming(
             confirmed = edit(links.document.at("spec", "confirmedFor"), list(needed))
             proposal = replace(proposal, edits=(*proposal.edits, confirmed))
         else:
-            proposal = _assigning(proposal, links, pending, asked)
+            proposal = _assigning(proposal, head, links, pending, asked)
             asked |= {(c.name, a.name) for c in pending for a in lacking(c)}
     return proposal, asked
 
@@ -73,7 +72,7 @@ def _template_confirms(head: Draft, links: Template, pending: list[Cluster], ask
 
 
 def _assigning(
-    proposal: Proposal, links: Template, pending: list[Cluster], asked: Asked
+    proposal: Proposal, head: Draft, links: Template, pending: list[Cluster], asked: Asked
 ) -> Proposal:
     request = Request(defaults=True, confirm=True)
     effects = [
@@ -89,7 +88,7 @@ def _assigning(
             if (cluster.name, assignment.name) not in asked:
                 wanted.setdefault(assignment.name, []).append(cluster.name)
     chosen = [links.owner] if links.owner else ["--template", links.name]
-    words = ["fleetgate", "assign", *chosen]
+    words = ["assign", *chosen]
     words += [word for name in sorted(wanted) for word in ("--set", f"{name}=VALUE")]
     tasks = [f"Choose a value of {name} for {listing(wanted[name])}." for name in sorted(wanted)]
     if defaults:
@@ -98,6 +97,6 @@ def _assigning(
     return replace(
         proposal,
         effects=(*proposal.effects, *effects),
-        commands=(*proposal.commands, shlex.join([*words, "--confirm"])),
+        commands=(*proposal.commands, head.command(*words, "--confirm")),
         tasks=(*proposal.tasks, *tasks),
     )

@@ -1,6 +1,7 @@
 """A fleet with proposed edits, which exist only in memory."""
 
 import json
+import shlex
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -41,6 +42,10 @@ class Draft(Struct, frozen=True, eq=False, kw_only=True):
 
     def cluster(self, name: str | None) -> Cluster | None:
         return counterpart(self.fleet, name or "")
+
+    def command(self, *words: str) -> str:
+        """A fleetgate command line for this fleet."""
+        return shlex.join(["fleetgate", *words, *(["--folder", self.folder] * bool(self.folder))])
 
     def is_outside(self, file: str) -> bool:
         return self.outside is not None and file in self.outside.files

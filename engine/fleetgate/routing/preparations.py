@@ -1,6 +1,5 @@
 """The pull requests that clear an upgrade's way: for pools, statuses and manifests."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 
 from fleetgate.model.cluster import Cluster
@@ -60,7 +59,7 @@ def stale_hosts(cluster: Cluster) -> Iterator[tuple[ObservedHost, Version]]:
             yield host, version
 
 
-def observe(clusters: Sequence[Cluster], options: Sequence[str]) -> Proposal | None:
+def observe(draft: Draft, clusters: Sequence[Cluster], options: Sequence[str]) -> Proposal | None:
     """`options` say where the statuses are."""
     stale = {cluster.name: hosts for cluster in clusters if (hosts := list(stale_hosts(cluster)))}
     if not stale:
@@ -72,8 +71,7 @@ def observe(clusters: Sequence[Cluster], options: Sequence[str]) -> Proposal | N
         title=f"Record what {listing(list(stale), 3)} {'run' if len(stale) > 1 else 'runs'}",
         effects=tuple(edit(host.place.at("kubelet"), version.text) for host, version in hosts),
         commands=tuple(
-            f"{COMMAND} | {shlex.join(['fleetgate', 'observe', name, '--write', *options])}"
-            for name in stale
+            f"{COMMAND} | {draft.command('observe', name, '--write', *options)}" for name in stale
         ),
         tasks=(f"The status must show that {listing(pools)}.",),
     )

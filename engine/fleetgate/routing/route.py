@@ -55,7 +55,7 @@ def route(
         )
         if minor < cluster.version.minor:
             return found
-        options = ["--folder", folder] * bool(folder) + ["--status", str(status)] * bool(status)
+        options = ["--status", str(status)] if status else []
         return _travel(found, Journey(draft, history, moment, cluster), cluster, minor, options)
 
 

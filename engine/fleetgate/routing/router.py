@@ -148,7 +148,8 @@ class Router:
 
     def _observe(self, trial: Trial) -> bool:
         journey, findings = self._journey, trial.of("track-skipped", "skew-exceeded")
-        proposal = preparations.observe(_clusters(journey.draft, findings), self._status_options)
+        clusters = _clusters(journey.draft, findings)
+        proposal = preparations.observe(journey.draft, clusters, self._status_options)
         if proposal is None:
             return False
         because = self._because(findings, trial)

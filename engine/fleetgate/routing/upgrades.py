@@ -1,7 +1,5 @@
 """The pull requests that write a release, and that move to one."""
 
-import shlex
-
 import semver
 
 from fleetgate.editing.rewriting import Change
@@ -70,7 +68,7 @@ def write_release(draft: Draft, source: Profile, minor: int) -> Proposal:
         kind="release",
         title=f"Write a release of {source.name} for 1.{minor}",
         effects=((document.file, Change((len(draft.file(document.file).documents),), copy)),),
-        commands=(shlex.join(["fleetgate", "release", source.id, version]),),
+        commands=(draft.command("release", source.id, version),),
         tasks=(
             f"In {source.name}@{version}, set the pack {pack.name} to the latest patch of"
             f" 1.{minor}, and the other packs to versions that support it.",
