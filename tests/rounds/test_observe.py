@@ -166,12 +166,14 @@ def test_it_prints_by_default_and_needs_no_repository(cloud):
     assert cloud.write("seen.yaml", done.stdout).validate().verdict == "pass"
 
 
-@pytest.mark.parametrize("manner", ["alone", "commented", "shared", "json"])
+@pytest.mark.parametrize("manner", ["alone", "commented", "annotated", "shared", "json"])
 def test_writing_keeps_what_only_a_person_knows(cloud, manner):
     cloud.add("status.yaml").sub("status.yaml", "  hosts:", "  roundRunning: true\n  hosts:")
     cloud.sub("status.yaml", "{updates: 2}", "{updates: 2}, drain: {noRoom: [shop/db-0]}")
     text, path = cloud.read("status.yaml"), "status.yaml"
     lead = {"commented": "# From the NAT agent.\n", "shared": "other: tool\n---\n"}.get(manner, "")
+    if manner == "annotated":
+        text = text.replace("roundRunning: true", "roundRunning: true # Since noon.")
     if manner == "json":
         text, path = json.dumps(read(text.encode())[0], indent=2), "status.json"
     cloud.remove("status.yaml").write(path, lead + text)
@@ -181,6 +183,7 @@ def test_writing_keeps_what_only_a_person_knows(cloud, manner):
     written = cloud.read(path)
     hosts = hosts_of(written)
     assert written.startswith(lead)
+    assert manner != "annotated" or "true # Since noon." in written
     assert manner != "json" or json.loads(written)
     assert list(hosts) == ["cp-1", "data-1", "general-1", "nat-a", "nat-b"]
     assert hosts["data-1"]["drain"] == {"budgets": ["shop/db"], "noRoom": ["shop/db-0"]}
@@ -205,4 +208,11 @@ def test_nothing_is_overwritten_in_doubt(cloud):
     assert "is not a status of us-1" in run(cloud, "us-1", "--write").stderr
     cloud.append("status.yaml", "  surplus: 1\n").commit()
     assert "cannot be read" in run(cloud, "eu-1", "--write").stderr
+    assert not cloud.git("status", "--porcelain")
+
+
+def test_a_large_status_is_not_edited_around_comments(cloud):
+    many = listing(*(node(f"n{index}") for index in range(301)))
+    cloud.add("status.yaml").append("status.yaml", "# The end.\n").commit()
+    assert "comments only at the top" in run(cloud, "eu-1", "--write", stdin=many).stderr
     assert not cloud.git("status", "--porcelain")

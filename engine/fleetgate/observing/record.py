@@ -1,16 +1,16 @@
 """What the fleet already says of a cluster that is observed, and where its status is kept."""
 
+import json
 import re
 from pathlib import Path
 
 from fleetgate.api import fleet_reader
 from fleetgate.documents.reader import decode
 from fleetgate.editing.disk import Disk, Write
-from fleetgate.editing.rewriting import Change, documents, rewrite
+from fleetgate.editing.rewriting import Change, documents, proven, rewrite
 from fleetgate.errors import CannotCheck
 from fleetgate.model.place import Document
 from fleetgate.model.spelling import nearest
-from fleetgate.model.values import Value
 from fleetgate.planning.selection import counterpart
 from fleetgate.sides import fleet_folder, open_state
 from fleetgate.sources.overlay import Overlay
@@ -18,6 +18,9 @@ from fleetgate.sources.repository import Repository
 
 _NOT_IN_FILE_NAME = re.compile(r"[^\w.-]|^\.", re.ASCII)
 _COMMENT = re.compile(r"(?:^|\s)#")
+_HEADING = re.compile(r"\A(?:(?:---)?[ \t]*(?:#.*)?\n)+")
+# Editing around comments and other documents takes minutes for thousands of hosts.
+_MOST_HOSTS_IN_PLACE = 300
 
 
 class Record:
@@ -66,12 +69,7 @@ class Record:
                 " Move it, or leave out --write and redirect the output."
             )
         if old is not None and earlier:
-            held = documents(path, old)
-            if held != documents(path, earlier.source):
-                raise CannotCheck(f"{path} changed meanwhile. Run the command again.")
-            if _holds_more(earlier, held):
-                spec = documents(path, new)[0]["spec"]
-                new = rewrite(path, old, [Change.at(earlier.at("spec"), spec)])
+            new = _updated(earlier, old, text)
         disk.write([Write(path, old, new)])
         return root / path
 
@@ -86,8 +84,21 @@ class Record:
         return self._root, earlier.file if earlier else fresh
 
 
-def _holds_more(status: Document, held: list[Value]) -> bool:
-    """Whether writing its file afresh would lose comments or other documents, or spoil JSON."""
-    if status.root or len(held) > 1 or status.file.lower().endswith(".json"):
-        return True
-    return bool(_COMMENT.search(decode(status.source)))
+def _updated(earlier: Document, old: bytes, text: str) -> bytes:
+    """The earlier status's file with the new one in its place, and nothing else in it lost."""
+    file, held = earlier.file, documents(earlier.file, old)
+    if old != earlier.source and held != documents(file, earlier.source):
+        raise CannotCheck(f"{file} changed meanwhile. Run the command again.")
+    before, status = decode(old).replace("\r\n", "\n"), documents(file, text.encode())[0]
+    body = _HEADING.sub("", before)
+    if len(held) == 1 and not earlier.root:
+        if file.lower().endswith(".json"):
+            return proven(file, json.dumps(status, indent=2).encode() + b"\n", [status])
+        if not _COMMENT.search(body):
+            return (before.removesuffix(body) + text).encode()
+    if max(len(s["spec"].get("hosts", ())) for s in (status, earlier.data)) > _MOST_HOSTS_IN_PLACE:
+        raise CannotCheck(
+            f"A status of over {_MOST_HOSTS_IN_PLACE} hosts needs a file of its own, with comments"
+            f" only at the top. Arrange {file} that way."
+        )
+    return rewrite(file, old, [Change.at(earlier.at("spec"), status["spec"])])
