@@ -73,6 +73,7 @@ def test_merge_keys_follow_yaml():
         (b"a: 1\nb: *nowhere\n", 2, "no finished anchor"),
         (b"a: &a [*a]\n", 1, "no finished anchor"),
         (b"a: &a 1\n---\nb: *a\n", 3, "no finished anchor"),
+        (b'{"a": "\\ud83x\\ude4z"}', 1, "not valid YAML"),
         (b"a: {{ x }}\n", 1, "unquoted"),
         (b"a: 1\nb\nc: 2\n", 2, "not valid YAML"),
         (b"a:\n  <<: 1\nb: 2\n", 2, "does not name a mapping"),

@@ -20,7 +20,7 @@ MOST_NODES = 1_000_000
 _CHARACTERS_A_NODE = 64
 
 _CONFLICT = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
-_SURROGATE_PAIR = re.compile(r"\\\\|(?:\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w)")
+_SURROGATE_PAIR = re.compile(r"\\\\|\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})")
 _TYPED_TAGS = frozenset(f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null"))
 _NO_KEY: Any = object()
 _MERGE: Any = object()
@@ -110,7 +110,7 @@ def _explain(error: Any, text: str) -> Unparsable:
     if re.match(r" *\t", lines[found]):
         return Unparsable("This line is indented with a tab.", "Indent with spaces.", found + 1)
     begun = min(error.context_mark.line, found) if error.context_mark else found
-    if error.context == "while scanning a quoted scalar":
+    if error.context == "while scanning a quoted scalar" and "unexpected" in error.problem:
         return Unparsable("A quote opened here is never closed.", "Close the quote.", begun + 1)
     context = f" {error.context} that begins on line {begun + 1}" if error.context else ""
     return Unparsable(

@@ -36,9 +36,11 @@ _TEMPLATING = re.compile(
     r"|\{\{-?[ \t]*(?:\.Values|include|template|tpl|toYaml)\b",
     re.MULTILINE,
 )
+# Cluster API's objects are often quoted inside other tools' files, so only an outer one counts.
 _DECLARES_FLEET = re.compile(
-    r"""^(?![ \t]*#).{0,200}?(?i:apiVersion).{0,20}?"""
-    r"(?:fleetgate/|cluster(?:stack)?\.x-k8s\.io|palette\.crossplane\.io)",
+    r"^(?![ \t]*#).{0,200}?(?i:apiVersion).{0,20}?fleetgate/"
+    r"""|(?:^[ \t-]{0,2}apiVersion|"apiVersion").{0,40}?"""
+    r"(?:cluster(?:stack)?\.x-k8s\.io|palette\.crossplane\.io)",
     re.MULTILINE,
 )
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from fleetgate.model.masking import is_plain_text
 from fleetgate.model.place import Document, Place, Problem
 from fleetgate.model.pool import Fields, Pool
 from fleetgate.model.profile import ApiUse, Release, Stack, Template, Variable
@@ -58,6 +59,10 @@ class Assignment(Struct, frozen=True, gc=False):
     @property
     def name(self) -> str:
         return f"{self.profile}.{self.variable.name}" if self.profile else self.variable.name
+
+    @property
+    def exposed(self) -> bool:
+        return self.variable.sensitive and is_plain_text(self.value)
 
     @property
     def filled(self) -> bool:

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Container
 
 from fleetgate.formats.cluster_api.objects import Object, is_placeholder
+from fleetgate.formats.cluster_api.spelling import cloud_of
+from fleetgate.formats.loose import text
 
 
 def home(cluster: Object) -> str:
@@ -19,7 +21,8 @@ def name_clusters(
     unmatched = dict(before)
     for likeness in (
         lambda o: (o.identity, home(o)),
-        lambda o: (o.identity,),
+        # A folder can move, but a namesake in another cloud is another cluster.
+        lambda o: (o.identity, cloud_of(text(o.spec, "infrastructureRef", "kind"))),
         # A namespace that is only now written down, or no longer is, moves nothing.
         lambda o: (o.name, home(o)),
     ):

@@ -186,7 +186,7 @@ def _variables(change: Change, _: Context) -> list[Notice]:
                 "old": variable.field.old,
                 "new": variable.field.new,
                 "immutable": old.variable.immutable or new.variable.immutable,
-                "wasValid": old.filled and not old.fault,
+                "wasValid": old.filled and not old.fault and not old.exposed,
                 "isValid": new.filled and not new.fault,
             },
             About(new.place),

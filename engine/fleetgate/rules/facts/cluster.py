@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from fleetgate.documents.tables import ends_of_life
 from fleetgate.model.cluster import Assignment, Cluster
-from fleetgate.model.masking import is_plain_text, show
+from fleetgate.model.masking import show
 from fleetgate.model.schedule import zone_names
 from fleetgate.model.spelling import listing, nearest
 from fleetgate.model.values import Value
@@ -23,7 +23,7 @@ def _assignment(assignment: Assignment) -> dict[str, Value]:
         "name": assignment.name,
         "given": assignment.given,
         "filled": assignment.filled,
-        "exposed": variable.sensitive and is_plain_text(assignment.value),
+        "exposed": assignment.exposed,
         "mustBe": assignment.fault,
     }
     if assignment.fault:
