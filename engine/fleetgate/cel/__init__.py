@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from fleetgate.cel.confinement import Confined
 from fleetgate.cel.engine import CelError, Engine
 
 ENGINES = ("cpp", "cel-python")
@@ -10,11 +11,4 @@ __all__ = ["ENGINES", "CelError", "Engine", "load_engine"]
 
 
 def load_engine(name: str, bindings: Collection[str]) -> Engine:
-    """Only the engine that is asked for is imported, since each is slow to start."""
-    if name == "cpp":
-        from fleetgate.cel.cpp import CppEngine
-
-        return CppEngine(bindings)
-    from fleetgate.cel.python import PythonEngine
-
-    return PythonEngine(bindings)
+    return Confined(name, frozenset(bindings))

@@ -9,7 +9,17 @@ from typing import Any
 from cel_expr_python import cel
 from cel_expr_python.ext import ext_bindings, ext_lists, ext_optional, ext_strings
 
-from fleetgate.cel.engine import MOST_ITERATIONS, CelError, Variables, needed, replace_variables
+from fleetgate.cel.engine import (
+    BAD_PATTERN,
+    NO_FIELDS,
+    TOO_MANY_ITERATIONS,
+    CelError,
+    RanAway,
+    Variables,
+    needed,
+    no_such_key,
+    replace_variables,
+)
 from fleetgate.cel.library import FUNCTIONS
 
 _TYPES = {
@@ -17,18 +27,37 @@ _TYPES = {
     "bool": cel.Type.BOOL,
     "int": cel.Type.INT,
     "double": cel.Type.DOUBLE,
+    "list": cel.Type.LIST,
     "map": cel.Type.MAP,
+    "dyn": cel.Type.DYN,
 }
 _NOISE = re.compile(r"^[A-Z_]+: (?:ERROR: <input>:-?\d+:\d+: )?| \(in container ''\)| \[[A-Z_]+\]$")
+_COMPLAINT = re.compile(r"ERROR: <input>:-?\d+:\d+: (.*)")
+# The runtime compares these as CEL defines, and only the type checker objects.
+_LOOSE_COMPARISON = re.compile(
+    r"found no matching overload for '(?:"
+    r"_[<>=!]=?_' applied to '\((?:u?int|double), (?:u?int|double)\)'"
+    r"|_[=!]=_' applied to '\((?:null_type, .*|.*, null_type)\)')"
+)
+_OPTIONAL = "it gives an optional; end it with .orValue(...) or .hasValue()"
+_REWORDED = {
+    "Applying SELECT to non-message type": NO_FIELDS,
+    "Expression recursion limit": "it nests over 32 deep, counting each variable that it needs",
+    "Unimplemented type": _OPTIONAL,
+    "invalid regular expression": BAD_PATTERN,
+}
 
 
-def _error(text: object) -> CelError:
-    cause = _NOISE.sub("", str(text).partition("\n")[0])
+def _error(text: object, source: str) -> CelError:
+    message = str(text)
+    if message.partition(": ")[2].startswith("Key not found in map : "):
+        key = re.sub(r" \[[A-Z_]+\]$", "", message.partition(" map : ")[2])
+        return CelError(no_such_key(key.strip('"'), source))
+    causes = (cause for cause in _COMPLAINT.findall(message) if not _LOOSE_COMPARISON.match(cause))
+    cause = _NOISE.sub("", next(causes, message.partition("\n")[0]))
     if cause == "Iteration budget exceeded":
-        cause = f"it loops more than {MOST_ITERATIONS:,} times"
-    elif cause.startswith("Unimplemented type"):
-        cause = "it gives an optional; end it with .orValue(...) or .hasValue()"
-    return CelError(cause)
+        return RanAway(TOO_MANY_ITERATIONS)
+    return CelError(next((new for old, new in _REWORDED.items() if cause.startswith(old)), cause))
 
 
 class CppEngine:
@@ -58,25 +87,34 @@ class CppEngine:
     def compile(self, expression: str, variables: Variables = ()) -> Any:
         if used := needed(expression, variables):
             # `cel.bind` evaluates a value when it is first read, and then keeps it.
-            names = {name: f"variables_{name}" for name, _ in used}
-            for inner in (expression, *(inner for _, inner in used)):
+            texts, prefix = [expression, *(inner for _, inner in used)], "variables_"
+            while any(prefix in text for text in texts):
+                prefix += "_"
+            names = {name: prefix + name for name, _ in used}
+            for inner in texts:
                 self._check_alone(inner, names)
             expression = replace_variables(expression, names)
             for name, inner in reversed(used):
                 expression = (
                     f"cel.bind({names[name]}, {replace_variables(inner, names)}\n, {expression}\n)"
                 )
+        return self._checked(expression), expression
+
+    def _checked(self, expression: str) -> Any:
         try:
             return self._environment.compile(expression)
         except RuntimeError as error:
-            raise _error(error) from None
+            complaints = _COMPLAINT.findall(str(error))
+            if complaints and all(map(_LOOSE_COMPARISON.match, complaints)):
+                return self._environment.compile(expression, disable_check=True)
+            raise _error(error, expression) from None
 
     def _check_alone(self, expression: str, names: dict[str, str]) -> None:
         """So that a stray bracket cannot pair up with one of the wrapping's."""
         try:
             self._environment.compile(replace_variables(expression, names), disable_check=True)
         except RuntimeError as error:
-            raise _error(error) from None
+            raise _error(error, expression) from None
 
     def bind(self, values: dict[str, Any]) -> Any:
         return self._environment.Activation(values)
@@ -87,11 +125,14 @@ class CppEngine:
         return Timestamp(seconds=int(moment.timestamp()))
 
     def run(self, program: Any, scope: Any) -> Any:
+        compiled, source = program
         try:
-            result = program.eval(scope)
+            result = compiled.eval(scope)
             value = result.plain_value()
         except RuntimeError as error:
-            raise _error(error) from None
+            raise _error(error, source) from None
+        except SystemError:  # What the binding makes of an optional inside a list or a map.
+            raise CelError(_OPTIONAL) from None
         if type(value) is str and result.type() == cel.Type.ERROR:
-            raise _error(value)
+            raise _error(value, source)
         return value

@@ -6,6 +6,9 @@ from datetime import datetime
 from typing import Any, Protocol
 
 MOST_ITERATIONS = 10_000
+TOO_MANY_ITERATIONS = f"it loops {MOST_ITERATIONS:,} times or more"
+NO_FIELDS = "it reads a field of null, or of something else that is no map"
+BAD_PATTERN = "a pattern is not valid RE2, which has no lookaround or backreferences"
 
 Variables = Sequence[tuple[str, str]]
 """Names and expressions, in order. Each is read as `variables.NAME`, and only then evaluated."""
@@ -13,6 +16,10 @@ Variables = Sequence[tuple[str, str]]
 
 class CelError(Exception):
     """An expression does not compile, or fails while it runs."""
+
+
+class RanAway(CelError):
+    """An expression is stopped at a limit of iterations, time or memory."""
 
 
 class Engine(Protocol):
@@ -25,7 +32,7 @@ class Engine(Protocol):
     def timestamp(self, moment: datetime) -> Any: ...
 
     def run(self, program: Any, scope: Any) -> Any:
-        """The result as plain Python values."""
+        """The result as plain Python values. No error quotes a value from the scope."""
 
 
 _TOKEN = re.compile(
@@ -39,6 +46,12 @@ _TOKEN = re.compile(
 def selections(expression: str) -> Iterator[re.Match[str]]:
     """Each name outside strings and comments (`root`), with the `field` read from it, if any."""
     return (found for found in _TOKEN.finditer(expression) if found["root"])
+
+
+def no_such_key(key: object, source: str) -> str:
+    """A key that the expression does not spell out came from the input, and may be secret."""
+    written = re.search(rf"""[.'"]\s*{re.escape(str(key))}(?!\w)""", source)
+    return f"there is no key `{key}`" if written else "a map lacks the key that it looks up"
 
 
 def replace_variables(expression: str, replacements: dict[str, str]) -> str:

@@ -1,8 +1,9 @@
-"""Kubernetes' `semver` and `quantity` functions, written once for both engines.
+"""Kubernetes' `semver`, `quantity` and list functions, written once for both engines.
 
-Their values are maps with a single key, which both engines can hold and compare.
+A semver or a quantity is a map with a single key, which both engines can hold and compare.
 """
 
+import math
 import re
 from collections.abc import Callable
 from fractions import Fraction
@@ -10,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 import semver
 
-Kind = Literal["string", "bool", "int", "double", "map"]
+Kind = Literal["string", "bool", "int", "double", "list", "map", "dyn"]
 Opaque = dict[str, str]
 
 
@@ -22,10 +23,13 @@ class Function(NamedTuple):
     call: Callable[..., Any]
 
 
-_LOOSE = re.compile(r"v?([0-9]+)(?:\.([0-9]+))?(?:\.([0-9]+)([-+].*)?)?")
+_LOOSE = re.compile(r"v?([0-9]+)(?:\.([0-9]+)(?:\.([0-9]+)([-+].*)?)?)?")
 _QUANTITY = re.compile(
     r"([-+]?(?:[0-9]{1,40}(?:\.[0-9]{0,40})?|\.[0-9]{1,40}))(?:[eE]([-+]?[0-9]{1,2})|([KMGTPE]i|[numkMGTPE]|))"
 )
+_FRACTION = re.compile(r"-?[0-9]{1,200}(?:/[1-9][0-9]{0,9})?")
+_LONGEST = 256
+_NANO = 10**9
 _UNITS = {
     **{
         unit: Fraction(1000) ** power
@@ -36,9 +40,9 @@ _UNITS = {
 
 
 def _semver(text: str, normalize: bool = False) -> Opaque:
-    if normalize and (found := _LOOSE.fullmatch(text)):
+    if normalize and len(text) <= _LONGEST and (found := _LOOSE.fullmatch(text)):
         text = ".".join(str(int(number or 0)) for number in found.groups()[:3]) + (found[4] or "")
-    if not semver.Version.is_valid(text):
+    if len(text) > _LONGEST or not semver.Version.is_valid(text):
         raise ValueError("semver() needs three numbers; pass true as well to allow v1.2")
     return {"semver": str(semver.Version.parse(text).replace(build=None))}
 
@@ -48,7 +52,12 @@ def _quantity(text: str) -> Opaque:
     if not found:
         raise ValueError("quantity() needs a number with a unit such as m, k or Gi")
     scale = Fraction(10) ** int(found[2]) if found[2] else _UNITS[found[3]]
-    return {"quantity": str(Fraction(found[1]) * scale)}
+    amount = Fraction(found[1]) * scale
+    # Kubernetes rounds up to a billionth, and caps a binary unit at the largest int.
+    size = Fraction(math.ceil(abs(amount) * _NANO), _NANO)
+    if (found[3] or "").endswith("i"):
+        size = min(size, Fraction(2**63 - 1))
+    return {"quantity": str(size * _sign(amount))}
 
 
 def _accepts(parse: Callable[..., Opaque]) -> Callable[..., bool]:
@@ -63,7 +72,7 @@ def _accepts(parse: Callable[..., Opaque]) -> Callable[..., bool]:
 
 
 def _version(value: Opaque) -> semver.Version:
-    if value.keys() != {"semver"}:
+    if value.keys() != {"semver"} or not semver.Version.is_valid(str(value["semver"])):
         raise ValueError("this needs the result of semver()")
     return semver.Version.parse(value["semver"])
 
@@ -71,7 +80,7 @@ def _version(value: Opaque) -> semver.Version:
 def _amount(value: Opaque | int) -> Fraction:
     if isinstance(value, int):
         return Fraction(value)
-    if value.keys() != {"quantity"}:
+    if value.keys() != {"quantity"} or not _FRACTION.fullmatch(str(value["quantity"])):
         raise ValueError("this needs the result of quantity()")
     return Fraction(value["quantity"])
 
@@ -104,7 +113,37 @@ def _sub(left: Opaque, right: Opaque | int) -> Opaque:
     return {"quantity": str(_amount(left) - _amount(right))}
 
 
+def _alike(items: list[Any], kinds: tuple[type, ...]) -> list[Any]:
+    if not any(all(type(item) is kind for item in items) for kind in kinds):
+        raise ValueError("this needs a list of numbers, or of strings to order, all of one type")
+    return items
+
+
+def _sum(items: list[Any]) -> Any:
+    total = sum(_alike(items, (int, float)))
+    if isinstance(total, int) and abs(total) >= 2**63:
+        raise ValueError("integer overflow")
+    return total
+
+
+def _ordered(items: list[Any]) -> list[Any]:
+    return sorted(_alike(items, (int, float, str)))
+
+
+def _end(index: int) -> Callable[[list[Any]], Any]:
+    def end(items: list[Any]) -> Any:
+        if not items:
+            raise ValueError("an empty list has no min() or max()")
+        return _ordered(items)[index]
+
+    return end
+
+
 FUNCTIONS = (
+    Function("sum", True, ("list",), "dyn", _sum),
+    Function("min", True, ("list",), "dyn", _end(0)),
+    Function("max", True, ("list",), "dyn", _end(-1)),
+    Function("isSorted", True, ("list",), "bool", lambda items: items == _ordered(items)),
     Function("semver", False, ("string",), "map", _semver),
     Function("semver", False, ("string", "bool"), "map", _semver),
     Function("isSemver", False, ("string",), "bool", _accepts(_semver)),
