@@ -66,14 +66,14 @@ def _results(name: str, tests: Mapping[str, Document], gate: Gate) -> Iterator[C
 
 def _failures(name: str, case: WrittenCase, tests: Mapping[str, Document], gate: Gate) -> list[str]:
     test = read_test(tests[name].data)
-    rules = built_in_rules() | {rule: (policy,) for rule, policy in gate.policies.items()}
+    rules = {rule: (policy,) for rule, policy in gate.policies.items()} | built_in_rules()
     if test.rule not in rules:
         meant = nearest(test.rule, rules)
         hint = f"Did you mean `{meant}`?" if meant else "Name the policy in `spec.rule`."
         raise BadCase(f"There is no rule `{test.rule}` to test. {hint}")
     # Of the real fleet, a case sees only its rule and the choice of engine.
     given: Documents = {"fleetgate.yaml": {"cel": gate.settings.cel}}
-    if test.rule in gate.policies:
+    if not rules[test.rule][0].built_in:
         given[f"Policy/{test.rule}"] = gate.policies[test.rule].document.data
     now = parse_moment(case.now or test.now)
     assert now, "the schema checks its format"

@@ -1,0 +1,49 @@
+apiVersion: fleetgate/v1
+kind: PolicyTest
+metadata: {name: not-evaluated}
+spec:
+  extends: cloud
+  documents:
+    chart/templates/cluster.yaml: |
+      apiVersion: cluster.x-k8s.io/v1beta2
+      kind: Cluster
+      metadata:
+        name: {{ .Values.name }}
+  cases:
+    - name: a Helm template of a cluster changes
+      after:
+        chart/templates/cluster.yaml: |
+          apiVersion: cluster.x-k8s.io/v1beta2
+          kind: Cluster
+          metadata:
+            name: {{ .Values.prefix }}-shop
+      expect: [{severity: review, document: chart/templates/cluster.yaml, fix: --base-dir}]
+    - name: Terraform for a Palette cluster changes
+      after:
+        main.tf: resource "spectrocloud_cluster_aws" "shop" {}
+      expect: [{document: main.tf}]
+    - name: the change leaves the template alone
+      after:
+        Cluster/eu-1: {spec: {workerPools: [{name: data, replicas: 3}]}}
+      expect: []
+---
+apiVersion: fleetgate/v1
+kind: PolicyTest
+metadata: {name: not-evaluated-on-cluster-api}
+spec:
+  rule: not-evaluated
+  extends: cluster-api
+  cases:
+    - name: a version comes from a shell variable
+      after:
+        Cluster/shop: {spec: {topology: {version: "${KUBERNETES_VERSION}"}}}
+      expect: [{cluster: shop}]
+    - name: a kustomize patch above a cluster is added
+      before:
+        kustomization.yaml: {resources: [Cluster.shop.yaml, ClusterClass.standard.yaml]}
+      after:
+        kustomization.yaml:
+          patches:
+            - target: {kind: Cluster}
+              patch: "[{op: replace, path: /spec/topology/version, value: v1.37.1}]"
+      expect: [{document: kustomization.yaml}]
