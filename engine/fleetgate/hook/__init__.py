@@ -1,0 +1,1 @@
+"""The local gate: judges commits as Git is about to push them."""
