@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from fleetgate.formats.reading import problem
 from fleetgate.model.cluster import Cluster
 from fleetgate.model.place import Place, Problem
 from fleetgate.model.round import Round
@@ -102,4 +101,5 @@ def _such_as(meant: str) -> str:
 
 
 def _dangling(place: Place, message: str, fix: str, cluster: str | None = None) -> Problem:
-    return problem("reference-missing", place, message, fix, cluster=cluster)
+    # Only a new request is checked, so there is no basis to compare with the base's.
+    return Problem("reference-missing", place, message, fix, b"", cluster)
