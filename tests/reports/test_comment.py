@@ -191,6 +191,18 @@ def test_clusters_that_each_change_differently_are_gathered_by_cause():
     ]
 
 
+@pytest.mark.parametrize(
+    ("clusters", "fixes"),
+    [
+        (2, ["Fix: For c0: Assign c0.", "Fix: For c1: Assign c1."]),
+        (50, ["Fix: For c0: Assign c0. The others have their own."]),
+    ],
+)
+def test_one_cause_with_a_fix_for_each_cluster(clusters, fixes):
+    findings = [finding(cluster=f"c{n}", fix=f"Assign c{n}.") for n in range(clusters)]
+    assert [item.text() for item in shown(render(report(findings))).all("li")][1:] == fixes
+
+
 def test_a_rule_with_many_errors_does_not_crowd_out_another():
     findings = [finding(cluster=f"c{n}", message=f"Fault {n}.") for n in range(500)]
     text = unfolded(shown(render(report([*findings, finding(rule="z", message="The odd one.")]))))

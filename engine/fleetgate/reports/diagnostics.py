@@ -53,15 +53,16 @@ def _diagnostic(cause: Cause, standing: Standing, screen: Screen) -> list[str]:
     others = [f"{spot.file}:{spot.line}" for spot in cause.spots[1:_MOST_SPOTS]]
     if len(cause.spots) > _MOST_SPOTS:
         others.append(f"and {count(len(cause.spots) - _MOST_SPOTS, 'more place')}")
+    fixes = [] if cause.waivers else sentences.fixes(cause, str, str, _MOST_NAMES)
     clusters = cause.clusters if cause.exact else finding.clusters
-    screen.shortened |= cause.own_fixes or not cause.exact
+    screen.shortened |= len(cause.fixes) > _MOST_NAMES or not cause.exact
     screen.shortened |= len(cause.spots) > _MOST_SPOTS or len(clusters) > _MOST_NAMES + 1
     for label, words in (
         ("also at", ", ".join(others)),
         ("for", sentences.names(clusters, str, _MOST_NAMES)),
         ("note", "" if cause.exact else sentences.alike(cause, str, _MOST_NAMES)),
         ("waiver", sentences.names(cause.waivers, str, _MOST_NAMES)),
-        ("fix", "" if cause.waivers else finding.fix + sentences.fix_caveat(cause, str)),
+        *(("fix", fix) for fix in fixes),
     ):
         lines += wrapped(words, f"{gutter} = {label}: ") if words else []
     return lines

@@ -28,13 +28,13 @@ class Spot(NamedTuple):
 class Cause(Struct, frozen=True):
     """Findings that say the same, or that are not `exact` and differ in counts and lists.
 
-    `example` is the first. `own_fixes` is whether the others' fixes differ from its.
+    `example` is the first. `fixes` are the distinct ones, each with the findings that have it.
     """
 
     example: Finding
     size: int
     exact: bool
-    own_fixes: bool
+    fixes: Sequence[Sequence[Finding]]
     clusters: tuple[str, ...]
     spots: tuple[Spot, ...]
     waivers: tuple[str, ...]
@@ -106,7 +106,7 @@ def _cause(findings: list[Finding]) -> Cause:
         example=example,
         size=len(findings),
         exact=all(f.message == example.message for f in findings),
-        own_fixes=any(f.fix != example.fix for f in findings),
+        fixes=_gathered(findings, lambda finding: finding.fix),
         clusters=tuple(dict.fromkeys(name for f in findings for name in f.clusters)),
         spots=tuple(map(Spot._make, spots)),
         waivers=tuple(dict.fromkeys(f.waiver for f in findings if f.waiver)),

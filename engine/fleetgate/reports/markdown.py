@@ -44,6 +44,5 @@ def _footer(report: Report, page: Page) -> list[str]:
     checked = sentences.what_was_checked(report, page.code)
     cut = [count(number, noun) for noun, number in page.cut.items()]
     rest = f"Cut to stay short: {listing(cut, len(cut))}. {code('--format json')} has them. "
-    # With its `--now`, the command would differ on every run, and the comment with it.
-    command = code_block(sentences.command(report, with_time=False), "sh")
+    command = code_block(sentences.command(report), "sh")
     return ["---", f"<sub>{checked} {rest if cut else ''}To run it yourself:</sub>", command]

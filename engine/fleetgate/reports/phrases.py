@@ -124,6 +124,8 @@ def effect(found: Field) -> str:
     change = found.change
     if change.caveat == MAY_REPAVE and change.action == "repave":
         return "may force repave" if found.forcing else "may repave"
+    if change.action == "none":
+        return "no impact"
     words = f"forces {change.action}" if found.forcing else change.action
     return words + ", may repave" * (change.caveat == MAY_REPAVE)
 

@@ -27,9 +27,17 @@ def names(items: Sequence[str], quote: Quote, most: int, joiner: str = "and") ->
     return listing([*map(quote, items[: most + 1]), *items[most + 1 :]], most + 1, joiner)
 
 
-def fix_caveat(cause: Cause, quote: Quote) -> str:
-    example = quote(cause.example.cluster or cause.example.file)
-    return f" That is for {example}; each of the others has its own." if cause.own_fixes else ""
+def fixes(cause: Cause, quote: Quote, prose: Quote, most: int) -> list[str]:
+    """Each distinct fix with whom it is for, or past `most` the first as an example."""
+    if len(cause.fixes) == 1:
+        return [prose(cause.example.fix)]
+    lines = []
+    for found in cause.fixes[: most if len(cause.fixes) <= most else 1]:
+        whom = list(dict.fromkeys(f.cluster or f"{f.file}:{f.line}" for f in found))
+        lines.append(f"For {names(whom, quote, 2)}: {prose(found[0].fix)}")
+    if len(cause.fixes) > most:
+        lines[0] += " The others have their own."
+    return lines
 
 
 def alike(cause: Cause, quote: Quote, most: int) -> str:
@@ -55,9 +63,11 @@ def next_action(report: Report, quote: Quote) -> str:
         them = "them" if count_causes(report.findings, "error") > 1 else "it"
         return f"To merge, fix {them} as shown below. An approval cannot lift {them}."
     if report.verdict == "pass":
-        return "Nothing blocks the merge, and it needs no approval."
+        return "Nothing here blocks the merge or needs approval."
     if approval.satisfied and approval.given_by:
-        return f"Approved by {_users(approval.given_by, quote, 'and')}. It can be merged."
+        return (
+            f"Approved by {_users(approval.given_by, quote, 'and')}. Nothing here blocks the merge."
+        )
     if approval.satisfied or not (approval.count or approval.owners):
         return "The settings ask for no approval. Read the points below before merging."
     owners = approval.owners if approval.satisfied is None else approval.waiting_for
@@ -121,9 +131,7 @@ def _revision(revision: Revision, quote: Quote) -> str:
     return quote(revision.name) + (f" ({quote(commit[:7])})" if commit else "")
 
 
-def command(report: Report, *, with_time: bool) -> str:
-    """The command that gives the report again, quoted for a shell."""
-    words = list(report.reproduce or ("fleetgate", report.command))
-    if not with_time and words[-2:-1] == ["--now"]:
-        del words[-2:]
-    return shlex.join(words)
+def command(report: Report) -> str:
+    """Quoted for a shell. With its `--now` it would differ on every run, and a comment with it."""
+    words = report.reproduce or ("fleetgate", report.command)
+    return shlex.join(words[:-2] if words[-2] == "--now" else words)

@@ -16,10 +16,10 @@ def errors(report: Report, page: Page) -> list[str]:
     for group in _groups(report, "error", page.detail.errors, "error", page):
         for cause in group.causes:
             blocks.append(f"#### {next(numbers)}. {page.prose(cause.example.message)}")
-            fix = page.prose(cause.example.fix) + sentences.fix_caveat(cause, page.code)
+            fixes = sentences.fixes(cause, page.code, page.prose, page.detail.names)
             clusters = sentences.names(cause.clusters, page.code, page.detail.names)
             where = _where(cause, page.detail.names, page) + f", for {clusters}" * bool(clusters)
-            blocks += bullets([where, f"**Fix:** {fix}"])
+            blocks += bullets([where, *(f"**Fix:** {fix}" for fix in fixes)])
         if group.cut:
             blocks.append(sentences.rest_of(group, "error", page.code))
         blocks += _waiver(group, report, page)
@@ -88,7 +88,7 @@ def _points(report: Report, standing: Standing, noun: str, page: Page) -> list[s
                 advice = f" Waived by {sentences.names(cause.waivers, page.code, 3)}."
             elif cause.example.fix not in fixes:
                 fixes.add(cause.example.fix)
-                advice = f" {page.prose(cause.example.fix)}{sentences.fix_caveat(cause, page.code)}"
+                advice = " " + " ".join(sentences.fixes(cause, page.code, page.prose, 1))
             where = _where(cause, max(1, page.detail.names // 3), page)
             points.append(f"{_what(cause, page)}<br>{where}.{advice}")
         if group.cut:
