@@ -62,7 +62,6 @@ def chromium(scratch: Path, *arguments: str) -> str:
         "--disable-component-update",
         "--disable-sync",
         "--hide-scrollbars",
-        "--disable-lcd-text",
         "--virtual-time-budget=10000",
         f"--user-data-dir={scratch / 'profile'}",
     ]
