@@ -28,7 +28,6 @@ spec:
       fixExpression: "'Shrink it to ' + string(variables.most)"
 """
 
-UNCHECKED = pytest.mark.xfail(reason="fieldPath is not checked", strict=True)
 TYPOS = [
     ("fleetgate/v1", "fleetgate/v2"),
     ("kind: Policy", "kind: Polcy"),
@@ -58,8 +57,8 @@ TYPOS = [
     ("item.replicas <", "(item.replicas <"),
     ("most && pool", "most and pool"),
     ("startsWith", "startswith"),
-    pytest.param("fieldPath: item.replicas", "fieldPath: itme.replicas", marks=UNCHECKED),
-    pytest.param("fieldPath: item.replicas", "fieldPath: pool.replica", marks=UNCHECKED),
+    ("fieldPath: item.replicas", "fieldPath: itme.replicas"),
+    ("fieldPath: item.replicas", "fieldPath: pool.replica"),
     ("' + pool.name", "' + pool.nmae"),
     ("' + pool.name", "' pool.name"),
     ("string(variables.most)", "str(variables.most)"),

@@ -218,3 +218,11 @@ def test_a_file_too_large_matters_only_if_it_is_the_fleets(cloud):
     assert cloud.write("dump.json", padding).plan().verdict == "pass"
     cloud.write("big.yaml", padding + cloud.read(EU).replace("eu-1", "eu-2"))
     assert rules(cloud.plan(), "error") == {"input-limit"}
+
+
+def test_a_status_folder_inside_or_outside_the_repository(cloud, tmp_path):
+    cloud.link("base@1.0.0", "base@2.0.0").commit().link("base@2.0.0", "base@3.0.0")
+    outside = Repo(tmp_path / "seen").add("status.yaml").root
+    assert rules(cloud.plan(status=outside), "error") == {"track-skipped"}
+    cloud.add("status.yaml").move("status.yaml", "ops/seen/status.yaml")
+    assert rules(cloud.plan(status=cloud.root / "ops/seen"), "error") == {"track-skipped"}

@@ -21,6 +21,12 @@ _CHARACTERS_A_NODE = 64
 
 _CONFLICT = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
 _SURROGATE_PAIR = re.compile(r"\\\\|\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})")
+# What pasting leaves behind, where libyaml's own words would not name it.
+_SLIPS = (
+    (r"^ *```", "This line is a Markdown code fence.", "Delete it, and the one that closes it."),
+    (r"^[ -]*\xa0|:\xa0", "This line has a no-break space.", "Retype it with ordinary spaces."),
+    (r"^\s*(//|/\*)", "This line is a comment that JSON does not have.", "Delete it."),
+)
 _TYPED_TAGS = frozenset(f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null"))
 _NO_KEY: Any = object()
 _MERGE: Any = object()
@@ -104,6 +110,10 @@ def parse(text: str, scalar: Scalar = plain) -> list[Value]:
 def _explain(error: Any, text: str) -> Unparsable:
     lines = text.splitlines() or [""]
     found = min(error.problem_mark.line, len(lines) - 1)
+    for row in (found, max(found - 1, 0)):
+        for pattern, cause, fix in _SLIPS:
+            if re.search(pattern, lines[row]):
+                return Unparsable(cause, fix, row + 1)
     if "nesting" in str(error.problem):
         # libyaml looks ahead, and can meet its own limit before we meet ours.
         return _limit(f"Values are nested more than {DEEPEST} deep.", found + 1)
@@ -149,6 +159,9 @@ def _build(next_event: Callable[[], Any], unquoted: Scalar) -> list[Value]:
                 continue
             if event.implicit[0]:
                 value = unquoted(value)
+            elif "\0" in value:
+                # The C++ CEL runtime would cut the text there, and a rule would see only its start.
+                raise Unparsable("A value here has a NUL character.", "Delete it.", _line(event))
             elif event.tag in _TYPED_TAGS:
                 value = core(value)
             if event.anchor:

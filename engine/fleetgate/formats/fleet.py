@@ -90,7 +90,13 @@ class FleetReader:
         )
         found.add_chart_inputs()
         if self._statuses:
-            found.native["ClusterStatus"] += self._outside_statuses(self._statuses, reading)
+            inside = found.native["ClusterStatus"]
+            # A folder inside the repository has been read already, as each side has it.
+            tails = {
+                "/".join(d.file.split("/")[i:]) for d in inside for i in range(d.file.count("/"))
+            }
+            outside = self._outside_statuses(self._statuses, reading)
+            inside += [document for document in outside if document.file not in tails]
         cluster_api = None
         if found.cluster_api or (base and base.memory):
             # Imported here, so that a fleet without it does not pay for it.

@@ -33,7 +33,8 @@ def _name_and_version(document: Document) -> tuple[str, str]:
 
 
 def palette_identity(document: Document) -> str:
-    return "@".join(_name_and_version(document))
+    name, version = _name_and_version(document)
+    return f"{name}@{version}" if name else ""
 
 
 def read_palette(document: Document) -> Profile:
@@ -41,6 +42,8 @@ def read_palette(document: Document) -> Profile:
     path = ("spec", "template") if export else ("spec", "forProvider")
     holder, place = mapping(data, *path), document.at(*path)
     name, version = _name_and_version(document)
+    if not name:
+        raise _refusal(document.at("metadata"), "The profile has no name.", "Add one.")
     kind = _TYPES.get(text(holder, "type") or "add-on")
     if kind is None:
         raise _refusal(

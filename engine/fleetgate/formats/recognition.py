@@ -28,6 +28,7 @@ UNRELATED, SUSPECT, FLEET = 0, 1, 2
 
 _KIND = re.compile(r"""kind["']?[ \t]*:[ \t]*["']?(\w+)""")
 _NAME = re.compile(r"""(?<![\w-])(?:name|clusterName)["']?[ \t]*:[ \t]*["']?([^\s"',{}#]+)""")
+_NAMESPACE = re.compile(r"""namespace["']?[ \t]*:[ \t]*["']?([\w.-]+)""")
 _VERSION = re.compile(r"""(?<![\w-])version["']?[ \t]*:[ \t]*["']?([0-9][^\s"',{}#]*)""")
 # Braces that stand where YAML allows none: not in quotes, a comment or the middle of a value.
 _TEMPLATING = re.compile(
@@ -85,6 +86,8 @@ def guess_contents(text: str) -> tuple[frozenset[str], frozenset[str]]:
         nearest(kind, KINDS) if kind.islower() else kind for kind in set(_KIND.findall(text))
     )
     names = set(_NAME.findall(text))
+    spaces = sorted(set(_NAMESPACE.findall(text)))[:10]
+    names |= {f"{space}/{name}" for space in spaces for name in names}
     if kinds & {"ClusterProfile", "Profile"} or _is_palette(text):
         versions = sorted(set(_VERSION.findall(text)))[:50]
         identities = {f"{name}@{version}" for name in sorted(names)[:200] for version in versions}

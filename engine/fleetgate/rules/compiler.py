@@ -10,16 +10,14 @@ from fleetgate.cel import CelError, Engine
 from fleetgate.cel.engine import Variables, needed, replace_variables, selections
 from fleetgate.model.gate import Operation, Policy, Validation
 from fleetgate.model.place import Place
-from fleetgate.model.spelling import listing, nearest
+from fleetgate.model.spelling import listing
 from fleetgate.model.values import KeyPath
+from fleetgate.rules import typos
 from fleetgate.rules.facts import BINDINGS, FIELDS, bindings_of
 
 Reads = frozenset[tuple[str, str | None]]
 """Bindings, each with a field that is read from it, None for all of them, or "" for none."""
 
-_LOOP_VARIABLE = re.compile(
-    r"\.\s*(?:all|exists|exists_one|existsOne|map|filter|bind|optMap|optFlatMap|sortBy)\s*\(\s*(\w+)\s*,"
-)
 _NULL_TEST = re.compile(r"\s*[=!]=\s*null\b")
 _PATH_KEY = re.compile(r"""\[(\d+)\]|\[['"](.*?)['"]\]|([^.\[\]]+)""")
 _PLAIN_PATH = re.compile(r"\w+(?:\.\w+)*")
@@ -87,7 +85,7 @@ class _Compiler:
         return Expression(text, program, place, reads)
 
     def _reads(self, text: str, item: bool) -> Iterable[tuple[str, str | None]]:
-        local = set(_LOOP_VARIABLE.findall(text))
+        local = set(typos.LOOP_VARIABLE.findall(text))
         available = bindings_of(self._target)
         for found in selections(text):
             root, field = found["root"], found["field"]
@@ -95,11 +93,7 @@ class _Compiler:
                 if field and root in FIELDS and field not in FIELDS[root]:
                     if root in local:
                         continue
-                    meant = nearest(field, FIELDS[root])
-                    raise CelError(
-                        f"`{root}` has no field `{field}`"
-                        + f"; did you mean `{meant}`?" * bool(meant)
-                    )
+                    raise CelError(typos.no_field(root, field, FIELDS[root]))
                 yield root, "" if not field and _NULL_TEST.match(text, found.end()) else field
             elif root == "item" and not item and root not in local:
                 raise CelError("`item` needs a `forEach`")
@@ -155,10 +149,31 @@ def compile_policy(policy: Policy, engine: Engine) -> Compiled:
     operations = spec.operations or (
         ("CREATE", "UPDATE", "DELETE") if sees_deletion else ("CREATE", "UPDATE")
     )
+    if not policy.built_in:
+        _refuse_typos(policy, [*variables.values(), *conditions], checks)
     screens = tuple(_screen(policy, v) for v in spec.validations) if policy.built_in else ()
     return Compiled(
         policy, operations, conditions, variables, checks, frozenset(compiler.reads), screens
     )
+
+
+def _refuse_typos(policy: Policy, others: list[Expression], checks: tuple[Check, ...]) -> None:
+    located: list[tuple[Expression | None, str | None]] = [(found, None) for found in others]
+    for index, check in enumerate(checks):
+        for_each = check.written.for_each
+        located += [
+            (found, for_each) for found in (check.for_each, check.holds, check.message, check.fix)
+        ]
+        if check.field_path and (
+            typo := typos.in_field_path(
+                check.field_path, policy.spec.target, looping=bool(for_each)
+            )
+        ):
+            place = policy.document.at("spec", "validations", index, "fieldPath")
+            raise Invalid(place, f"has a fieldPath that leads nowhere: {typo}")
+    for expression, for_each in located:
+        if expression and (typo := typos.in_pool_fields(expression.text, for_each)):
+            raise Invalid(expression.place, f"does not compile: {typo}")
 
 
 def _screen(policy: Policy, validation: Validation) -> str:

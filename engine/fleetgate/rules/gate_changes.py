@@ -14,6 +14,7 @@ from fleetgate.model.status import Status
 from fleetgate.model.values import differences, same
 from fleetgate.model.version import Version
 from fleetgate.planning import reach
+from fleetgate.planning.waiting import waiting
 from fleetgate.rules.case import Case
 from fleetgate.rules.catalogue import built_in_rules
 from fleetgate.rules.subject import About, Notice
@@ -97,7 +98,7 @@ def gate_changes(case: Case, covered: Mapping[str, list[str]]) -> Iterator[Notic
         yield _notice("A workflow that runs fleetgate", "changes", place, everyone)
     yield from _withdrawals(base, head)
     for name in _edited(base, head, "ClusterStatus"):
-        yield from _raised(name, base, head)
+        yield from _raised(name, base, case)
 
 
 def _changed_settings(old: Settings, new: Settings) -> list[str]:
@@ -135,8 +136,9 @@ def _withdrawals(base: Fleet, head: Fleet) -> Iterator[Notice]:
             yield _notice(f"The release {release.name}", "is withdrawn", place, on_track)
 
 
-def _raised(name: str, base: Fleet, head: Fleet) -> Iterator[Notice]:
+def _raised(name: str, base: Fleet, case: Case) -> Iterator[Notice]:
     """An observation outranks Git, so one that would lift an error later needs a second person."""
+    head = case.head
     cluster = (
         base.clusters[name].resolve() if name in base.clusters and name in head.clusters else None
     )
@@ -147,15 +149,25 @@ def _raised(name: str, base: Fleet, head: Fleet) -> Iterator[Notice]:
     for pool in sorted({pool for status in (old, new) if status for pool in status.oldest}):
         was, now = (_kubelet(status, pool) for status in (old, new))
         in_git = written.get(pool, cluster.version)
+        what, place = (
+            f"The observed version of {pool}",
+            next(side[1] for side in (now, was) if side),
+        )
         if was and was[0].is_below(in_git) and (now is None or was[0].is_below(now[0])):
             how = f"is raised to {now[0]}" if now else "is removed"
-            what = f"The observed version of {pool}, {was[0]}, lags Git's {in_git} and"
-            yield Notice({"what": what, "how": how}, About((now or was)[1], name))
+            what += f", {was[0]}, lags Git's {in_git} and"
         elif now and now[0].minor > in_git.minor and (was is None or was[0].minor < now[0].minor):
             how = f"is set to {now[0]}, ahead of Git's {in_git}"
-            yield Notice(
-                {"what": f"The observed version of {pool}", "how": how}, About(now[1], name)
-            )
+        elif now and was is None and _is_early(cluster, now[0], case):
+            how = f"is set to {now[0]}, which still waits for its window"
+        else:
+            continue
+        yield Notice({"what": what, "how": how}, About(place, name))
+
+
+def _is_early(cluster: Cluster, seen: Version, case: Case) -> bool:
+    earlier = waiting(cluster, case.history, case.now)[0] if case.history else None
+    return earlier is not None and not earlier.begun and earlier.version.minor < seen.minor
 
 
 def _kubelet(status: Status | None, pool: str) -> tuple[Version, Place] | None:

@@ -21,9 +21,10 @@ def _default(subject: Subject) -> About:
 def _follow(path: KeyPath, subject: Subject, context: Context) -> About | None:
     root, sources = path[0], subject.sources
     if not isinstance(root, str) or root not in sources:
-        # A path with no binding is in the document, or for a pool's own field, in the pool.
-        in_pool = "pool" in sources and root not in ("spec", "metadata")
-        return About(sources["pool"].at(*path) if in_pool else subject.document.at(*path))
+        # A path with no binding is in the document, else in the pool, else in the spec.
+        if root in ("apiVersion", "kind", "metadata", "spec"):
+            return About(subject.document.at(*path))
+        return About((sources.get("pool") or subject.document.at("spec")).at(*path))
     source = sources[root]
     if source is None:
         return None

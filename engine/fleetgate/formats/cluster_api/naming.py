@@ -1,7 +1,7 @@
 """Names clusters so that each keeps its name across a change."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from fleetgate.formats.cluster_api.objects import Object, is_placeholder
 from fleetgate.formats.cluster_api.spelling import cloud_of
@@ -13,19 +13,22 @@ def home(cluster: Object) -> str:
     return cluster.file if is_placeholder(cluster.name) else cluster.folder or "."
 
 
+_LIKENESSES: tuple[Callable[[Object], tuple[str, str]], ...] = (
+    lambda o: (o.identity, home(o)),
+    # A folder can move, but a namesake in another cloud is another cluster.
+    lambda o: (o.identity, cloud_of(text(o.spec, "infrastructureRef", "kind"))),
+    # A namespace that is only now written down, or no longer is, moves nothing.
+    lambda o: (o.name, home(o)),
+)
+
+
 def name_clusters(
     clusters: list[Object], before: dict[str, Object], taken: Container[str]
 ) -> list[tuple[str, Object]]:
     """`before` are the base's. A changed name would show as a deletion, and hide a skip."""
     names: dict[Object, str] = {}
     unmatched = dict(before)
-    for likeness in (
-        lambda o: (o.identity, home(o)),
-        # A folder can move, but a namesake in another cloud is another cluster.
-        lambda o: (o.identity, cloud_of(text(o.spec, "infrastructureRef", "kind"))),
-        # A namespace that is only now written down, or no longer is, moves nothing.
-        lambda o: (o.name, home(o)),
-    ):
+    for likeness in _LIKENESSES:
         old: dict[tuple[str, ...], list[str]] = defaultdict(list)
         new: dict[tuple[str, ...], list[Object]] = defaultdict(list)
         for name, cluster in unmatched.items():

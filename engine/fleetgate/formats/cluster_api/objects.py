@@ -2,17 +2,23 @@
 
 import posixpath
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
 from fleetgate.formats.loose import mapping, text
-from fleetgate.formats.reading import digest
+from fleetgate.formats.reading import Reading, digest, problem
 from fleetgate.model.place import Document, Place
+from fleetgate.model.spelling import nearest
 from fleetgate.model.values import Value, dig
 
 CORE_GROUP = "cluster.x-k8s.io"
+_CORE_KINDS = (
+    *("Cluster", "ClusterClass", "Machine", "MachineSet"),
+    *("MachineDeployment", "MachinePool", "MachineHealthCheck", "MachineDrainRule"),
+)
 
 # What envsubst, Flux, Helm, Jinja or a script fills in later.
 _PLACEHOLDER = re.compile(r"\$[{(A-Za-z_]|\{\{|<[\w-]+>|^[A-Z_%@]{4,}$")
@@ -62,6 +68,32 @@ class Object(Struct, frozen=True, eq=False, gc=False):
 
     def at(self, *path: str | int) -> Place:
         return Place(self.document, ("spec", *path))
+
+
+def admit(found: Object, reading: Reading) -> bool:
+    """A misspelt kind or a lost name must not make a cluster or a pool vanish."""
+    if found.group != CORE_GROUP or (found.name and found.kind in _CORE_KINDS):
+        return bool(found.name)
+    meant = nearest(unicodedata.normalize("NFKC", found.kind), _CORE_KINDS)
+    if found.kind in _CORE_KINDS:
+        if text(found.document.data, "metadata", "generateName") or not found.spec:
+            return False
+        place, message, fix = (
+            found.document.at("metadata"),
+            f"The {found.kind} has no name.",
+            "Add one.",
+        )
+    elif meant and abs(len(meant) - len(found.kind)) <= 1:
+        place, message = found.document.at("kind"), f"Cluster API has no kind `{found.kind}`."
+        fix = f"Did you mean `{meant}`?"
+    else:
+        return bool(found.name)
+    reading.reject(
+        [problem("schema-invalid", place, message, fix)],
+        [meant],
+        [found.name, found.identity, text(found.spec, "clusterName")],
+    )
+    return False
 
 
 class Reference(Struct, frozen=True, gc=False):

@@ -17,7 +17,7 @@ from fleetgate.formats.cluster_api.classes import ClusterClass
 from fleetgate.formats.cluster_api.clusters import Resolver
 from fleetgate.formats.cluster_api.kustomize import FILE_NAMES, Deployment, Kustomizations
 from fleetgate.formats.cluster_api.naming import home, name_clusters
-from fleetgate.formats.cluster_api.objects import Index, Object, Reference, is_placeholder
+from fleetgate.formats.cluster_api.objects import Index, Object, Reference, admit, is_placeholder
 from fleetgate.formats.cluster_api.spelling import texts
 from fleetgate.formats.cluster_api.stacks import known_releases
 from fleetgate.formats.loose import text
@@ -60,7 +60,9 @@ class ClusterApi:
         )
         self._files = {document.file for document in documents} - kustomize.patch_files
         objects = (Object.of(document) for document in documents if document.file in self._files)
-        self._objects = [o for o in objects if o.name and not kustomize.is_pruned(o.file)]
+        self._objects = [
+            o for o in objects if not kustomize.is_pruned(o.file) and admit(o, reading)
+        ]
         self._altered = kustomize.survey(self._objects)
         self._index = Index(self._objects)
         self._clusters = [found for found in self._objects if found.is_core("Cluster")]
@@ -241,13 +243,11 @@ class ClusterApi:
     def _note_leftovers(self) -> None:
         """Machines whose cluster is not here cannot be judged; other objects roll nothing."""
         reading = self._reading
+        unread = (c.place.document.file for c in reading.casualties.all if c.may_be("Cluster"))
+        explained = {posixpath.dirname(file) for file in unread}
         for found in self._objects:
             has_nodes = found.is_core(*POOL_KINDS) or found.kind.endswith("ControlPlane")
-            if (
-                has_nodes
-                and found not in self._used
-                and not reading.casualties.holding("Cluster", text(found.spec, "clusterName"))
-            ):
+            if has_nodes and found not in self._used and found.folder not in explained:
                 reason = f"No Cluster in the repository owns the {found.kind} {found.name}."
                 reading.unjudged.append(
                     Unjudged(found.document.at("metadata", "name"), reason, found.fingerprint)
