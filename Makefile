@@ -22,6 +22,7 @@ lint: $(READY)
 
 docs: $(READY)
 	$(BIN)/python scripts/references.py
+	$(BIN)/python -m fleetgate.reports.schema > schemas/Report.json
 
 bench: $(READY)
 	$(BIN)/python scripts/bench/run.py $(BENCH)

@@ -12,7 +12,7 @@ from fleetgate.formats.fleet import FleetReader
 from fleetgate.model.report import Report
 from fleetgate.model.schedule import rfc3339
 from fleetgate.sides import Sides, fleet_folder, open_change, open_folder, open_state
-from fleetgate.sources.folder import Folder
+from fleetgate.sources.folder import Folder, readable
 
 Location = str | PathLike[str]
 
@@ -92,5 +92,5 @@ def fleet_reader(folder: str = "", status: Location | None = None) -> FleetReade
 def _reproducible(report: Report, options: dict[str, Location | bool | None]) -> Report:
     words = ["fleetgate", report.command]
     for option, value in options.items():
-        words += [option] if value is True else [option, str(value)] if value else []
+        words += [option] if value is True else [option, readable(value)] if value else []
     return replace(report, reproduce=(*words, "--now", rfc3339(report.now)))

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from fleetgate.errors import CannotCheck
 from fleetgate.model.report import Revision
-from fleetgate.sources.folder import Folder
+from fleetgate.sources.folder import Folder, readable
 from fleetgate.sources.repository import Repository
 from fleetgate.sources.scratch import scratch
 from fleetgate.sources.tree import Tree
@@ -39,7 +39,7 @@ def open_state(path: Path, revision: str | None = None) -> Iterator[State]:
     if revision is not None:
         repository = Repository.open(path)
         commit = repository.commit(revision)
-        yield State(repository.tree(commit), Revision(revision, commit))
+        yield State(repository.tree(commit), Revision(readable(revision), commit))
     elif found := Repository.find(path):
         with scratch(found) as workspace:
             yield State(workspace.tree(workspace.commit_working_tree()), WORKING_TREE, found.root)
@@ -48,7 +48,7 @@ def open_state(path: Path, revision: str | None = None) -> Iterator[State]:
 
 
 def open_folder(path: Path) -> State:
-    return State(Folder(path), Revision(str(path) if path.parts else "this folder"), path)
+    return State(Folder(path), Revision(readable(path) if path.parts else "this folder"), path)
 
 
 @contextmanager
@@ -61,12 +61,12 @@ def open_change(path: Path, base: str | None, head: str | None, *, merge: bool) 
             " before the first commit, run `fleetgate validate`."
         )
     base_commit = repository.commit(base)
-    revision = WORKING_TREE if head is None else Revision(head, repository.commit(head))
+    revision = WORKING_TREE if head is None else Revision(readable(head), repository.commit(head))
     with scratch(repository) as workspace:
         result = revision.commit or workspace.commit_working_tree()
         if merge:
             result = workspace.merge(base_commit, result)
-        before = State(repository.tree(base_commit), Revision(base, base_commit))
+        before = State(repository.tree(base_commit), Revision(readable(base), base_commit))
         yield Sides(before, State(workspace.tree(result), revision), repository)
 
 

@@ -198,6 +198,8 @@ def test_a_git_that_cannot_merge_in_memory(cloud, tmp_path):
 def test_two_folders(cloud, tmp_path):
     report = fleetgate.plan(base_dir=FIXTURES / "cloud", head_dir=cloud.link(*SKIP).root, now=NOW)
     assert rules(report, "error") == {"track-skipped"}
+    odd = shutil.copytree(FIXTURES / "cloud", tmp_path / "caf\udce9")
+    assert "caf" in fleetgate.render(fleetgate.plan(base_dir=odd, head_dir=odd), "json")
     shutil.copytree(FIXTURES / "cloud", tmp_path / "plain")
     assert fleetgate.validate(tmp_path / "plain", now=NOW).checked.clusters == 2
 

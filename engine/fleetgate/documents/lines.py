@@ -1,13 +1,14 @@
 """The one module that turns a place into a line and a masked excerpt."""
 
 import re
+from bisect import bisect_left
 from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 from yaml import YAMLError, events
 
-from fleetgate.documents.reader import DEEPEST, MOST_NODES, decode, event_stream
+from fleetgate.documents.reader import DEEPEST, MOST_NODES, decode, event_stream, line_of
 from fleetgate.model.masking import carries_credential, is_secret_path
 from fleetgate.model.place import Place
 from fleetgate.model.report import Excerpt
@@ -38,26 +39,28 @@ class _Outline(Struct):
     """`opening` has the token at which each path begins: its key, or a list item's start."""
 
     rows: list[str]
-    lines: list[int]
+    odd_breaks: list[int]
     opening: dict[KeyPath, _Token]
     values: dict[KeyPath, _Token]
     by_row: dict[int, list[_Token]]
+
+    def line(self, row: int) -> int:
+        """YAML breaks rows at characters that editors and Git do not."""
+        return row + 1 - bisect_left(self.odd_breaks, row)
 
 
 @lru_cache(maxsize=64)
 def _outline(source: bytes, parses: bool) -> _Outline:
     text = decode(source)
     rows = _LINE_BREAK.split(text)
-    # YAML breaks lines at characters that editors and Git do not.
-    lines = [1]
-    for mark in _LINE_BREAK.findall(text):
-        lines.append(lines[-1] + (mark[0] in "\r\n"))
-    outline = _Outline(rows, lines, {}, {}, {})
+    breaks = () if text.isascii() else enumerate(_LINE_BREAK.findall(text))
+    odd_breaks = [row for row, mark in breaks if not mark.isascii()]
+    outline = _Outline(rows, odd_breaks, {}, {}, {})
     if parses:
         try:
             _trace(text, outline)
         except YAMLError:
-            return _Outline(rows, lines, {}, {}, {})
+            return _Outline(rows, odd_breaks, {}, {}, {})
     return outline
 
 
@@ -94,10 +97,9 @@ def _trace(text: str, outline: _Outline) -> None:
 def locate(place: Place) -> tuple[int, Excerpt | None]:
     """A path that the file does not spell out, as through an alias, gets its nearest parent."""
     document = place.document
-    outline = _outline(document.source, not place.line and document.data is not None)
     if place.line:
-        row = outline.lines.index(place.line) if place.line <= outline.lines[-1] else -1
-        return place.line, _key_only(outline.rows[row])
+        return place.line, _key_only(line_of(decode(document.source), place.line))
+    outline = _outline(document.source, document.data is not None)
     wanted = path = (document.index, *document.root, *place.path)
     while path and path not in outline.opening:
         path = path[:-1]
@@ -113,13 +115,13 @@ def locate(place: Place) -> tuple[int, Excerpt | None]:
         ]
         if rows:
             excerpt = Excerpt(f"{ELIDED} {place.needle} {ELIDED}", 4, len(place.needle))
-            return outline.lines[rows[min(place.skipping, len(rows) - 1)]], excerpt
+            return outline.line(rows[min(place.skipping, len(rows) - 1)]), excerpt
     if opening is None:
         return 1, None
     shown = value if path == wanted and not place.needle else None
     if shown and not _may_show(document.data, place.path):
         shown = None
-    return outline.lines[opening.row], _excerpt(outline, opening, shown)
+    return outline.line(opening.row), _excerpt(outline, opening, shown)
 
 
 def _key_only(text: str) -> Excerpt | None:

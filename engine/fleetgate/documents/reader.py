@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Callable
+from io import StringIO
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
@@ -62,6 +64,11 @@ def decode(source: bytes, errors: str = "replace") -> str:
     return source.decode(json.detect_encoding(source), errors)
 
 
+def line_of(text: str, number: int) -> str:
+    """Without splitting the rest, which may be millions of lines."""
+    return next(islice(StringIO(text), number - 1, None), "").rstrip("\r\n")
+
+
 def event_stream(text: str) -> Callable[[], Any]:
     if text[:1] in "{[" and "\\u" in text:
         # JSON spells a character past U+FFFF as two escapes, which YAML does not.
@@ -108,11 +115,11 @@ def parse(text: str, scalar: Scalar = plain) -> list[Value]:
 
 
 def _explain(error: Any, text: str) -> Unparsable:
-    lines = text.splitlines() or [""]
-    found = min(error.problem_mark.line, len(lines) - 1)
-    for row in (found, max(found - 1, 0)):
+    found = min(error.problem_mark.line, text.rstrip("\n").count("\n"))
+    lines = {row: line_of(text, row + 1) for row in (found, max(found - 1, 0))}
+    for row, line in lines.items():
         for pattern, cause, fix in _SLIPS:
-            if re.search(pattern, lines[row]):
+            if re.search(pattern, line):
                 return Unparsable(cause, fix, row + 1)
     if "nesting" in str(error.problem):
         # libyaml looks ahead, and can meet its own limit before we meet ours.

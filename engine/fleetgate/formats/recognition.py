@@ -3,6 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
+from fleetgate.documents.reader import line_of
 from fleetgate.model.fleet import SETTINGS
 from fleetgate.model.spelling import nearest
 from fleetgate.model.values import Value, as_text
@@ -76,7 +77,7 @@ def is_template(path: str, text: str, failing_line: int) -> bool:
     if API_VERSION in text:
         # Our own files hold other tools' braces in values, so it takes a chart to tell.
         return ".Values" in text and "/templates/" in path
-    nearby = text.split("\n")[max(failing_line - 2, 0) : failing_line]
+    nearby = [line_of(text, number) for number in {max(failing_line - 1, 1), failing_line}]
     return bool(_TEMPLATING.search(text)) or any("${" in line or "{{" in line for line in nearby)
 
 

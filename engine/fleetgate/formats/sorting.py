@@ -15,6 +15,8 @@ from fleetgate.model.place import Document
 from fleetgate.model.report import PassedOver
 from fleetgate.model.values import Value, dig
 
+# Of a file past a limit, this much of each end is looked at to tell whose it is.
+_ENOUGH = 1 << 19
 _CHART_INPUT = re.compile(r"(?:^|/)([^/]*values[^/]*\.ya?ml|templates/[^/]*\.tpl)$")
 
 
@@ -87,6 +89,9 @@ class Sorted:
     def _set_aside(self, path: str, file: File, known: bool) -> None:
         assert file.failure
         text = decode(file.source)
+        known = known or (file.failure.rule == "input-limit" and recognition.API_VERSION in text)
+        if file.failure.rule == "input-limit" and len(text) > 2 * _ENOUGH:
+            text = f"{text[:_ENOUGH]}\n{text[-_ENOUGH:]}"
         declared = recognition.declares_fleet(text)
         if not (known or declared):
             if file.interest == recognition.FLEET:

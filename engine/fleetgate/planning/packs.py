@@ -136,7 +136,7 @@ def _summarised(edits: list[Edit]) -> tuple[Edit, ...]:
         # A value that changed says more than one that the new chart merely adds or drops.
         group.sort(
             key=lambda e: (
-                not e.field.path.endswith("].version"),
+                e.field.path.partition("].")[2] != "version",
                 None in (e.field.old, e.field.new),
             )
         )

@@ -39,7 +39,10 @@ class Expression(Struct, frozen=True):
 
 
 class Check(Struct, frozen=True):
-    """`list_path` is its `forEach` as a path, if it is no more than that."""
+    """`list_path` is its `forEach` as a path, if it is no more than that.
+
+    `reads` is what it reads for each entry.
+    """
 
     written: Validation
     holds: Expression
@@ -48,6 +51,7 @@ class Check(Struct, frozen=True):
     fix: Expression | None
     field_path: KeyPath
     list_path: KeyPath
+    reads: Reads
 
 
 class Compiled(Struct, frozen=True, eq=False):
@@ -109,14 +113,18 @@ class _Compiler:
             return None if text is None else self.expression(text, place.at(key), item=item)
 
         is_path = written.for_each is not None and _PLAIN_PATH.fullmatch(written.for_each.strip())
+        holds = self.expression(written.expression, place.at("expression"), item=looping)
+        message = optional(written.message_expression, "messageExpression")
+        fix = optional(written.fix_expression, "fixExpression")
         return Check(
             written,
-            self.expression(written.expression, place.at("expression"), item=looping),
+            holds,
             optional(written.for_each, "forEach", item=False),
-            optional(written.message_expression, "messageExpression"),
-            optional(written.fix_expression, "fixExpression"),
+            message,
+            fix,
             _path(written.field_path or ""),
             _path(is_path[0]) if is_path else (),
+            holds.reads.union(*(text.reads for text in (message, fix) if text)),
         )
 
 

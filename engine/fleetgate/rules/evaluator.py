@@ -10,7 +10,7 @@ from fleetgate.cel.engine import needed
 from fleetgate.model.gate import Operation, Policy
 from fleetgate.model.masking import scrub
 from fleetgate.model.values import Value
-from fleetgate.rules.compiler import Check, Compiled, Expression, Invalid, compile_policy
+from fleetgate.rules.compiler import Check, Compiled, Expression, Invalid, Reads, compile_policy
 from fleetgate.rules.facts import TABLES, WHOLE
 from fleetgate.rules.pointing import point
 from fleetgate.rules.screen import Screen
@@ -38,6 +38,17 @@ def invalid_hit(policy: Policy, failure: Invalid) -> Hit:
         "Correct the expression. Guard an optional field with has(), and an old side with != null."
     )
     return Hit(policy, About(failure.place), message, fix, invalid=True)
+
+
+def _narrowed(values: dict[str, Value], reads: Reads) -> dict[str, Value]:
+    narrow: dict[str, Value] = {}
+    for root, field in reads:
+        value = values[root]
+        if root not in TABLES or value is None or (root, None) in reads:
+            narrow[root] = value
+        else:
+            narrow.setdefault(root, {}).update({field: value[field]} if field in value else {})
+    return narrow
 
 
 class _Batch:
@@ -192,8 +203,10 @@ class _Run:
             if not self._evaluate(compiled, check.holds, self.scope, bool):
                 yield self._hit(compiled, check, self.scope, None)
             return
+        # Each entry gets a scope of its own, so that must not hold more than the check reads.
+        values = _narrowed(self._values, check.reads)
         for index, item in enumerate(self._evaluate(compiled, check.for_each, self.scope, list)):
-            scope = self._engine.bind({**self._values, "item": item})
+            scope = self._engine.bind({**values, "item": item})
             if not self._evaluate(compiled, check.holds, scope, bool):
                 yield self._hit(compiled, check, scope, index)
 

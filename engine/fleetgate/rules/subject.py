@@ -25,6 +25,7 @@ class Context(Struct, kw_only=True):
     surroundings: Surroundings
     timestamp: Callable[[datetime], Value]
     load_engine: Callable[[Collection[str]], Engine]
+    last_listed: tuple[Any, ...] = ()
     _known: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, compute: Callable[[], Thing]) -> Thing:
@@ -82,7 +83,10 @@ def each(
     """A list whose entries each know their place."""
 
     def about(source: Any, context: Context, path: KeyPath) -> About | None:
-        listed = items(source, context)
+        # One list may have thousands of findings, and is then worked out once.
+        if context.last_listed[:1] != (items,) or context.last_listed[1] is not source:
+            context.last_listed = items, source, items(source, context)
+        listed: Sequence[Thing] = context.last_listed[2]
         if not path or not isinstance(path[0], int) or path[0] >= len(listed):
             return None
         found = where(source, listed[path[0]], path[1:])

@@ -8,6 +8,11 @@ from fleetgate.errors import CannotCheck
 from fleetgate.sources.tree import read_bounded
 
 
+def readable(path: str | os.PathLike[str]) -> str:
+    """A path as text that any output can hold, whatever bytes it is made of."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
 class Folder:
     def __init__(self, root: Path, prefix: str = "") -> None:
         self.files: dict[str, str] = {}
@@ -23,7 +28,7 @@ class Folder:
 
     def _list(self, folder: str, prefix: str) -> None:
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-            path = prefix + os.fsencode(entry.name).decode(errors="backslashreplace")
+            path = readable(prefix + entry.name)
             if entry.is_symlink():
                 self.links[path] = entry.path
             elif entry.is_file():
