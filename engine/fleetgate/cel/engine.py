@@ -64,6 +64,8 @@ def replace_variables(expression: str, replacements: dict[str, str]) -> str:
 
 def needed(expression: str, variables: Variables) -> Variables:
     """The variables that an expression reads, directly or through others."""
+    if "variables" not in expression:
+        return ()
     wanted = {found["field"] for found in selections(expression) if found["root"] == "variables"}
     kept = []
     for name, inner in reversed(variables):

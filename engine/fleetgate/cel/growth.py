@@ -12,6 +12,7 @@ from fleetgate.cel.engine import Variables, needed, selections
 
 _NAMING = re.compile(r"\.\s*(?:map|bind|optMap|optFlatMap)\s*\(\s*(\w+)\s*,")
 _REPEATING = re.compile(r"\.\s*(replace|join|format|range)\s*\(")
+_ANY_CALL = re.compile("map|bind|Map|replace|join|format|range")
 _FACTORS = {"replace": 16, "join": 16, "format": 4, "range": 1_000_000}
 _COMMENT = re.compile(r"//[^\n]*")
 
@@ -24,6 +25,8 @@ def growth(expression: str, variables: Variables) -> int:
 
 
 def _factor(text: str, variables: dict[str, int]) -> int:
+    if not variables and not _ANY_CALL.search(text):
+        return 1
     read = list(selections(text))
     factor = max(1, sum(variables.get(f["field"], 1) for f in read if f["root"] == "variables"))
     uses = Counter(found["root"] for found in read)

@@ -1,5 +1,7 @@
 """The command line: one thin module a command, and one place that turns errors into exits."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -50,6 +52,9 @@ def cli() -> None:
 
 
 def main() -> None:
+    # A command is over soon, and collecting a large fleet on the way out only delays the answer.
+    gc.disable()
+    atexit.register(gc.freeze)
     try:
         sys.exit(cli.main(prog_name="fleetgate", standalone_mode=False))
     except click.ClickException as error:

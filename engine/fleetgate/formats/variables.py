@@ -63,7 +63,9 @@ FORMAT_NAMES = frozenset(_FORMATS)
 
 def check(variable: Variable, written: Value) -> tuple[Value, str]:
     """A value with its format's type, and what it must be instead, if it is not."""
-    if isinstance(written, dict | list):
+    if isinstance(written, str):
+        return _check_text(variable, written)
+    if isinstance(written, (dict, list)):
         if not variable.sensitive:
             wanted = _FORMATS[variable.format][1]
             return written, wanted + (", as it is not sensitive" if secret_name(written) else "")
@@ -71,7 +73,7 @@ def check(variable: Variable, written: Value) -> tuple[Value, str]:
     return _check_text(variable, as_text(written))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 16)
 def _check_text(variable: Variable, text: str) -> tuple[Value, str]:
     if not text.strip():
         return None, ""
@@ -110,7 +112,7 @@ def strays(
     declared: tuple[Assignment, ...], entries: Entries, place: Place, last: list[Profile]
 ) -> tuple[Stray, ...]:
     """`last` are the profiles that the cluster last confirmed."""
-    if sum(map(len, entries.values())) == sum(assignment.given for assignment in declared):
+    if sum(map(len, entries.values())) == sum([assignment.given for assignment in declared]):
         return ()
     names = {assignment.name for assignment in declared}
     earlier = {(profile.name, v.name) for profile in last for v in profile.variables}

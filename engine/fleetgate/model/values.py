@@ -95,7 +95,9 @@ def differences(old: Value, new: Value, path: KeyPath = ()) -> Iterator[Differen
         return
     if isinstance(old, dict) and isinstance(new, dict):
         for key in sorted(old.keys() | new.keys()):
-            yield from differences(old.get(key, ABSENT), new.get(key, ABSENT), (*path, key))
+            before, after = old.get(key, ABSENT), new.get(key, ABSENT)
+            if before is not after:
+                yield from differences(before, after, (*path, key))
     elif isinstance(old, list) and isinstance(new, list):
         yield from _list_differences(old, new, path)
     elif _branches(new) and _is_blank(old):

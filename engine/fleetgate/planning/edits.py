@@ -83,7 +83,9 @@ def _variable_change(
 
 
 def pool_edits(old: Pool, new: Pool, platform: Platform) -> list[Edit]:
-    edits = []
+    edits: list[Edit] = []
+    if old.extra is new.extra and same(old.spec, new.spec):
+        return edits
     for found in _pool_differences(old, new):
         path, _, after = found
         released = path == ("holdAt",) and after is ABSENT and old.version != new.version

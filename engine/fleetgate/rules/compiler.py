@@ -1,7 +1,8 @@
 """Compiles a policy, and works out which facts it reads."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import Any
 
 from msgspec import Struct
@@ -33,12 +34,12 @@ class Invalid(Exception):
 
 class Expression(Struct, frozen=True):
     text: str
-    program: Any
+    program: Callable[[], Any]
     place: Place
     reads: Reads
 
 
-class Check(Struct, frozen=True):
+class Check(Struct, frozen=True, eq=False):
     """`list_path` is its `forEach` as a path, if it is no more than that.
 
     `reads` is what it reads for each entry.
@@ -69,6 +70,7 @@ class Compiled(Struct, frozen=True, eq=False):
 class _Compiler:
     def __init__(self, policy: Policy, engine: Engine) -> None:
         self._engine = engine
+        self._built_in = policy.built_in
         self._target = policy.spec.target
         self.variables = [
             (variable.name, variable.expression) for variable in policy.spec.variables
@@ -80,7 +82,10 @@ class _Compiler:
     ) -> Expression:
         variables = self.variables if variables is None else variables
         try:
-            program = self._engine.compile(text, variables)
+            program = cache(partial(self._engine.compile, text, variables))
+            # A built-in check is compiled by itself only once its screen suspects something.
+            if not self._built_in:
+                program()
             texts = [text, *(inner for _, inner in needed(text, variables))]
             reads = frozenset(read for inner in texts for read in self._reads(inner, item))
         except CelError as error:

@@ -9,7 +9,7 @@ from fleetgate.cel import CelError, Engine
 from fleetgate.cel.engine import needed
 from fleetgate.model.gate import Operation, Policy
 from fleetgate.model.masking import scrub
-from fleetgate.model.values import Value
+from fleetgate.model.values import Value, canonical
 from fleetgate.rules.compiler import Check, Compiled, Expression, Invalid, Reads, compile_policy
 from fleetgate.rules.facts import TABLES, WHOLE
 from fleetgate.rules.pointing import point
@@ -17,16 +17,21 @@ from fleetgate.rules.screen import Screen
 from fleetgate.rules.secrets import secrets_of
 from fleetgate.rules.subject import About, Context, Subject
 
+_LONGEST_REMEMBERED = 2000
 _TYPE_NAMES = {bool: "true or false", str: "a string", list: "a list"}
 
 
 class Hit(Struct, frozen=True, gc=False):
-    """A check that is false, or with `invalid`, one that could not be decided."""
+    """A check that is false, or with `invalid`, one that could not be decided.
+
+    `item` is the index of the entry of its `forEach`.
+    """
 
     policy: Policy
     about: About
     message: str
     fix: str
+    item: int | None = None
     invalid: bool = False
 
 
@@ -97,6 +102,7 @@ class Evaluator:
         self._policies = list(policies)
         self._compiled: dict[Policy, Compiled] = {}
         self._batches: dict[tuple[str, Operation, frozenset[str] | None], _Batch | None] = {}
+        self._worded: dict[tuple[Check, bytes], list[Hit]] = {}
         self.broken: dict[Policy, Hit] = {}
         for policy in self._policies:
             if not policy.built_in:
@@ -129,14 +135,38 @@ class Evaluator:
         batch = self._batch(subject, only)
         if batch is None:
             return []
-        run = _Run(self._engine, self._context, subject, batch.values(subject, self._context))
+        values = batch.values(subject, self._context)
+        run = _Run(self._engine, self._context, subject, values)
         hits: list[Hit] = []
         for index in batch.screen.suspects(run.scope):
-            compiled, check = batch.screened[index]
-            run.policy(compiled, (check,), hits, set())
+            hits += self._built_in(run, *batch.screened[index], subject, values)
         for compiled in batch.unscreened:
             run.policy(compiled, compiled.checks, hits, matched)
         return hits
+
+    def _built_in(
+        self,
+        run: "_Run",
+        compiled: Compiled,
+        check: Check,
+        subject: Subject,
+        values: dict[str, Value],
+    ) -> list[Hit]:
+        """Clusters are much alike, and the same facts give the same words."""
+        facts = canonical(_narrowed(values, compiled.reads))
+        if (known := self._worded.get((check, facts))) is None:
+            hits: list[Hit] = []
+            run.policy(compiled, (check,), hits, set())
+            if len(facts) < _LONGEST_REMEMBERED and not any(hit.invalid for hit in hits):
+                self._worded[check, facts] = hits
+            return hits
+        context = self._context
+        return [
+            Hit(
+                hit.policy, point(check, hit.item, subject, context), hit.message, hit.fix, hit.item
+            )
+            for hit in known
+        ]
 
 
 class _Run:
@@ -221,6 +251,7 @@ class _Run:
             about,
             message or f"`{demand}` is false.",
             fix or f"Make `{demand}` true.",
+            index,
         )
 
     def _text(self, compiled: Compiled, expression: Expression | None, scope: Any) -> str:
@@ -236,7 +267,7 @@ class _Run:
         self, compiled: Compiled, expression: Expression, scope: Any, wanted: type
     ) -> Any:
         try:
-            value = self._engine.run(expression.program, scope)
+            value = self._engine.run(expression.program(), scope)
         except CelError as error:
             culprit = self._culprit(compiled, expression, scope, str(error))
             on = f" on {self._subject.cluster}" if self._subject.cluster else ""
@@ -256,7 +287,7 @@ class _Run:
         written = [(name, variable.text) for name, variable in compiled.variables.items()]
         for name, _ in needed(expression.text, written):
             try:
-                self._engine.run(compiled.variables[name].program, scope)
+                self._engine.run(compiled.variables[name].program(), scope)
             except CelError as inner:
                 if str(inner) == error:
                     return compiled.variables[name]

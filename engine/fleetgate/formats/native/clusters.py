@@ -111,8 +111,10 @@ class NativeClusters:
         nodes = msgspec.convert(spec, _Nodes, strict=False)
         control_plane = Pool(nodes.control_plane, version, place.at("controlPlane"))
         pools = tuple(
-            _pool(pool, version, Place(document, ("spec", "workerPools", index)))
-            for index, pool in enumerate(nodes.worker_pools)
+            [
+                _pool(pool, version, Place(document, ("spec", "workerPools", index)))
+                for index, pool in enumerate(nodes.worker_pools)
+            ]
         )
         if twice := _repeated_names(member.name, control_plane, pools):
             return Unreadable(twice)
