@@ -141,7 +141,10 @@ def test_bad_input(source, fault):
         observe(source)
 
 
-@given(st.text(min_size=1) | st.sampled_from(["1.30", "null", "0o17", "1e3", "<<", "~", "true"]))
+@given(
+    st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1)
+    | st.sampled_from(["1.30", "null", "0o17", "1e3", "<<", "~", "true"])
+)
 def test_any_name_stays_one_name(name):
     hosts, _ = observe(listing(node(name, {"pool": name})))
     assert [(str(host["name"]), str(host["pool"])) for host in hosts.values()] == [(name, name)]

@@ -86,7 +86,7 @@ def test_planted_and_then_changed(cloud, place):
 
 
 def test_a_variable_that_stops_being_sensitive(cloud):
-    cloud.sub(EU, REFERENCE, OLD).sub(
+    cloud.sub(EU, REFERENCE, f"ENC[{OLD}]").sub(
         "profiles/base-2.0.0.yaml", "sensitive: true", "immutable: true"
     )
     for path in (EU, "clusters/us-1.yaml", BASE, "profiles/base-2.0.0.yaml"):

@@ -74,7 +74,7 @@ def declares_fleet(text: str) -> bool:
 
 def is_template(path: str, text: str, failing_line: int) -> bool:
     """For a file that does not parse: whether Helm, Jinja or envsubst is to render it first."""
-    if API_VERSION in text:
+    if API_VERSION in text or _is_palette(text):
         # Our own files hold other tools' braces in values, so it takes a chart to tell.
         return ".Values" in text and "/templates/" in path
     nearby = [line_of(text, number) for number in {max(failing_line - 1, 1), failing_line}]
