@@ -3,7 +3,6 @@
 import json
 import random
 import subprocess
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -178,8 +177,3 @@ def write(branches: Branches, folder: Path) -> None:
     subprocess.run([*git, "init", "-qb", "main"], check=True)
     subprocess.run([*git, "fast-import", "--quiet"], input="".join(stream).encode(), check=True)
     subprocess.run([*git, "reset", "-q", "--hard"], check=True)
-
-
-if __name__ == "__main__":
-    shape_name, count, target = sys.argv[1:]
-    write(SHAPES[shape_name](int(count)), Path(target))

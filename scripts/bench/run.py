@@ -7,7 +7,6 @@ growth     100,000 clusters against 10,000
 
 import argparse
 import json
-import os
 import re
 import shlex
 import shutil
@@ -15,7 +14,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,18 +68,28 @@ class Run:
     output: str
 
 
+# A child's peak memory starts from its parent's, so a small process stands between.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(["sh", "-c", sys.argv[1]], stderr=subprocess.STDOUT)
+seconds, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+print(status, seconds, usage.ru_maxrss / 1024, file=sys.stderr)
+"""
+
+
 def run(script: str, folder: Path) -> Run:
     with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(["sh", "-c", script], cwd=folder, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
+        command = [sys.executable, "-c", MEASURE, script]
+        done = subprocess.run(
+            command, cwd=folder, stdout=output, stderr=subprocess.PIPE, check=True
+        )
         output.seek(0)
         text = output.read().decode()
-    if process.returncode not in (0, 1):
+    status, seconds, megabytes = map(float, done.stderr.split())
+    if status not in (0, 1):
         sys.exit(f"{script} failed: {text[-300:]}")
-    return Run(seconds, usage.ru_maxrss / 1024, text)
+    return Run(seconds, megabytes, text)
 
 
 class Bench:
@@ -92,8 +100,7 @@ class Bench:
     def fleet(self, shape: str, size: int) -> Path:
         folder = self._scratch / f"{shape}-{size}"
         if not folder.exists():
-            # In a process of its own, since a child's peak memory starts from its parent's.
-            subprocess.run([sys.executable, fleets.__file__, shape, str(size), folder], check=True)
+            fleets.write(fleets.SHAPES[shape](size), folder)
         return folder
 
     def median(self, script: str, folder: Path) -> float:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from fleetgate.model.values import Value, as_text, dig
+from fleetgate.model.values import COLLECTIONS, Value, as_text, dig
 
 
 def text(tree: Value, *path: str) -> str:
     value = dig(tree, *path)
-    return "" if isinstance(value, dict | list) else as_text(value)
+    if type(value) is str:
+        return value
+    return "" if value is None or isinstance(value, COLLECTIONS) else as_text(value)
 
 
 def mapping(tree: Value, *path: str) -> dict[str, Value]:

@@ -13,7 +13,7 @@ from fleetgate.model.masking import secret_name
 from fleetgate.model.place import Place
 from fleetgate.model.profile import Profile, Stack, Template, Variable
 from fleetgate.model.spelling import listing, nearest
-from fleetgate.model.values import Value, as_text, differences
+from fleetgate.model.values import COLLECTIONS, Value, as_text, differences
 
 _VERSION = re.compile(r"v?[0-9]+\.[0-9]+(\.[0-9]+)?([-+][0-9A-Za-z.+-]+)?")
 _pattern = lru_cache(maxsize=1024)(compile_pattern)
@@ -65,7 +65,7 @@ def check(variable: Variable, written: Value) -> tuple[Value, str]:
     """A value with its format's type, and what it must be instead, if it is not."""
     if isinstance(written, str):
         return _check_text(variable, written)
-    if isinstance(written, (dict, list)):
+    if isinstance(written, COLLECTIONS):
         if not variable.sensitive:
             wanted = _FORMATS[variable.format][1]
             return written, wanted + (", as it is not sensitive" if secret_name(written) else "")

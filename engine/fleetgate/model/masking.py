@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-from fleetgate.model.values import ABSENT, Value, as_text, leaves
+from fleetgate.model.values import ABSENT, COLLECTIONS, Value, as_text, leaves
 
 HIDDEN = "(hidden)"
 
@@ -52,7 +52,7 @@ def is_plain_text(value: Value) -> bool:
     """Whether a value is written out, and neither blank, a reference nor encrypted."""
     return (
         value is not None
-        and not isinstance(value, dict | list)
+        and not isinstance(value, COLLECTIONS)
         and not _SOPS.fullmatch(as_text(value))
     )
 

@@ -10,6 +10,8 @@ import msgspec
 Value = Any
 """None, bool, int, float, str, or a list or str-keyed dict of these."""
 
+COLLECTIONS = (dict, list)
+
 KeyPath = tuple[str | int, ...]
 
 
@@ -62,6 +64,8 @@ def dig(tree: Value, *path: str | int) -> Value:
     for key in path:
         if isinstance(tree, dict):
             tree = tree.get(key)
+        elif tree is None:
+            break
         elif isinstance(tree, list) and isinstance(key, int) and key < len(tree):
             tree = tree[key]
         else:
@@ -112,7 +116,7 @@ def differences(old: Value, new: Value, path: KeyPath = ()) -> Iterator[Differen
 
 
 def _branches(value: Value) -> bool:
-    return isinstance(value, dict | list) and bool(value)
+    return isinstance(value, COLLECTIONS) and bool(value)
 
 
 def _is_blank(value: Value) -> bool:

@@ -114,7 +114,7 @@ def reference(holder: Object, *paths: tuple[str | int, ...]) -> Reference | None
     """The one at the first of these paths in the holder's spec that has one."""
     for path in paths:
         written = dig(holder.spec, *path)
-        if name := text(written, "name"):
+        if written and (name := text(written, "name")):
             namespace = text(written, "namespace") or holder.namespace
             return Reference(
                 text(written, "kind"), name, namespace, holder.at(*path, "name"), holder

@@ -4,7 +4,7 @@ import re
 
 from fleetgate.formats.loose import mapping, text
 from fleetgate.model.pool import Autoscaler, Rollout
-from fleetgate.model.values import Value, as_text, dig
+from fleetgate.model.values import COLLECTIONS, Value, as_text, dig
 
 _ARGUMENTS = ("extraArgs", "kubeletExtraArgs")
 _DURATION = re.compile(r"(?:([0-9]{1,9})h)?(?:([0-9]{1,9})m)?(?:([0-9]{1,9})s)?")
@@ -28,7 +28,7 @@ def normal(tree: Value) -> Value:
     for key, value in tree.items():
         if is_reference and key in ("apiVersion", "apiGroup"):
             continue
-        if isinstance(value, dict | list):
+        if isinstance(value, COLLECTIONS):
             value = _arguments(value) if key in _ARGUMENTS else normal(value)
             if not value:
                 continue
