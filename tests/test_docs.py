@@ -33,7 +33,9 @@ def example(tmp_path, name):
 
 @each_page
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", text_of(page)):
+    for target, anchor in re.findall(
+        r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", re.sub("`[^`\n]+`", "", text_of(page))
+    ):
         linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:
@@ -44,7 +46,9 @@ def test_links_lead_somewhere(page):
 @each_page
 def test_commands_and_options_exist(page):
     context = click.Context(cli)
-    for line in re.findall(r"(?:`|^\$ |^|\| )fleetgate ([a-z][^`|#\n]*)", text_of(page), re.MULTILINE):
+    for line in re.findall(
+        r"(?:`|^\$ |^|\| )fleetgate ([a-z][^`|#\n]*)", text_of(page), re.MULTILINE
+    ):
         name, *words = line.split()
         command = cli.get_command(context, name)
         if command is None:

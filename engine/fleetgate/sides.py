@@ -14,7 +14,7 @@ from fleetgate.sources.repository import Repository
 from fleetgate.sources.scratch import scratch
 from fleetgate.sources.tree import Tree
 
-WORKING_TREE = Revision("working tree")
+WORKING_TREE = Revision("the working tree")
 
 
 class State(Struct, frozen=True):

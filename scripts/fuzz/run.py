@@ -14,8 +14,9 @@ with atheris.instrument_imports(include=["fleetgate"]):
     import fleetgate.formats.cluster_api.reader
     from fleetgate.api import fleet_reader
     from fleetgate.checking import check_change
+    from fleetgate.documents.failures import Unparsable
     from fleetgate.documents.lines import locate
-    from fleetgate.documents.reader import Unparsable, read
+    from fleetgate.documents.reader import read
     from fleetgate.formats.profiles import Refused, Written, build_pack, build_profile
     from fleetgate.model.place import Document, Place
     from fleetgate.model.profile import Stack

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
-from fleetgate.documents.reader import Unparsable, read
+from fleetgate.documents.failures import Unparsable
+from fleetgate.documents.reader import read
 from fleetgate.documents.scalars import core, respelt
 from fleetgate.documents.templated import parse_templated
 from fleetgate.model.values import as_text, canonical

@@ -19,7 +19,7 @@ def _values(_context: click.Context, _option: click.Parameter, texts: list[str])
     return values
 
 
-@click.command("assign")
+@click.command("assign", short_help="Set and confirm variables across clusters.")
 @choosing.names
 @choosing.templates
 @choosing.selector

@@ -5,7 +5,7 @@ import click
 from fleetgate.cli import choosing, options
 
 
-@click.command("release")
+@click.command("release", short_help="Make an edit of a profile a new version.")
 @click.argument("profile", shell_complete=choosing.profile_names)
 @click.argument("version")
 @click.option(

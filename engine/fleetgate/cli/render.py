@@ -5,7 +5,7 @@ import click
 from fleetgate.cli import choosing, options
 
 
-@click.command("render")
+@click.command("render", short_help="Print a cluster's packs with their variables filled in.")
 @click.argument("name", metavar="CLUSTER", shell_complete=choosing.cluster_names)
 @click.option(
     "--format",

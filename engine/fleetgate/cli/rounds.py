@@ -6,7 +6,7 @@ import click
 from fleetgate.cli import options
 
 
-@click.command("rounds")
+@click.command("rounds", short_help="Show OS state and the update rounds that are due.")
 @click.argument("clusters", nargs=-1, metavar="[CLUSTER]...")
 @options.text_or_json
 @options.folder

@@ -14,7 +14,7 @@ def _minor(_context: click.Context, _option: click.Parameter, text: str) -> int:
     return int(found[1])
 
 
-@click.command("route")
+@click.command("route", short_help="List the pull requests that reach a later track.")
 @click.argument("cluster", shell_complete=choosing.cluster_names)
 @click.option(
     "--to", "minor", metavar="TRACK", required=True, callback=_minor, help="A track, such as 1.36."

@@ -5,7 +5,7 @@ import click
 from fleetgate.cli import choosing, options
 
 
-@click.command("vars")
+@click.command("vars", short_help="Show each cluster's variables and their status.")
 @choosing.names
 @choosing.templates
 @choosing.selector

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
-from fleetgate.documents.reader import Failure, Unparsable, decode, read
+from fleetgate.documents.failures import Failure, Unparsable
+from fleetgate.documents.reader import decode, read
 from fleetgate.model.values import Value
 from fleetgate.parallel import spread
 from fleetgate.sources.tree import Tree

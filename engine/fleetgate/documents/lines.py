@@ -8,7 +8,8 @@ from typing import Any
 from msgspec import Struct
 from yaml import YAMLError, events
 
-from fleetgate.documents.reader import DEEPEST, MOST_NODES, decode, event_stream, line_of
+from fleetgate.documents.failures import DEEPEST, line_of
+from fleetgate.documents.reader import MOST_NODES, decode, event_stream
 from fleetgate.model.masking import carries_credential, is_secret_path
 from fleetgate.model.place import Place
 from fleetgate.model.report import Excerpt

@@ -3,32 +3,23 @@
 import json
 import re
 from collections.abc import Callable
-from io import StringIO
-from itertools import islice
 from typing import Any
 
-from msgspec import Struct
 from yaml import error as yaml_error
 from yaml import events, reader
 from yaml.cyaml import CParser  # type: ignore[attr-defined]
 
+from fleetgate.documents.failures import DEEPEST, Unparsable, explain, past_limit
 from fleetgate.documents.scalars import core, plain
 from fleetgate.model.values import Value
 from fleetgate.sources.tree import LARGEST_FILE
 
-DEEPEST = 100
 MOST_NODES = 1_000_000
 # Repeating a long text through aliases costs memory too, so it counts as several nodes.
 _CHARACTERS_A_NODE = 64
 
 _CONFLICT = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
 _SURROGATE_PAIR = re.compile(r"\\\\|\\u(?i:d[89ab][0-9a-f]{2})\\u(?i:d[c-f][0-9a-f]{2})")
-# What pasting leaves behind, where libyaml's own words would not name it.
-_SLIPS = (
-    (r"^ *```", "This line is a Markdown code fence.", "Delete it, and the one that closes it."),
-    (r"^[ -]*\xa0|:\xa0", "This line has a no-break space.", "Retype it with ordinary spaces."),
-    (r"^\s*(//|/\*)", "This line is a comment that JSON does not have.", "Delete it."),
-)
 _TYPED_TAGS = frozenset(f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null"))
 _NO_KEY: Any = object()
 _MERGE: Any = object()
@@ -37,36 +28,8 @@ Scalar = Callable[[str], Value]
 """What an unquoted scalar means."""
 
 
-class Failure(Struct, frozen=True):
-    """Its words never quote a value, since a file that does not parse cannot be masked."""
-
-    cause: str
-    fix: str
-    line: int
-    rule: str = "yaml-invalid"
-
-
-class Unparsable(Exception):
-    def __init__(self, cause: str, fix: str, line: int, rule: str = "yaml-invalid") -> None:
-        super().__init__(cause, fix, line, rule)
-        self.cause, self.fix, self.line, self.rule = cause, fix, line, rule
-
-    @property
-    def failure(self) -> Failure:
-        return Failure(self.cause, self.fix, self.line, self.rule)
-
-
-def _limit(cause: str, line: int) -> Unparsable:
-    return Unparsable(cause, "Split the file, or simplify this value.", line, "input-limit")
-
-
 def decode(source: bytes, errors: str = "replace") -> str:
     return source.decode(json.detect_encoding(source), errors)
-
-
-def line_of(text: str, number: int) -> str:
-    """Without splitting the rest, which may be millions of lines."""
-    return next(islice(StringIO(text), number - 1, None), "").rstrip("\r\n")
 
 
 def event_stream(text: str) -> Callable[[], Any]:
@@ -82,7 +45,7 @@ def event_stream(text: str) -> Callable[[], Any]:
 def read(source: bytes, scalar: Scalar = plain) -> list[Value]:
     """Each document of a file; an empty one is None."""
     if len(source) > LARGEST_FILE:
-        raise _limit(f"The file is larger than {LARGEST_FILE >> 20} MiB.", 1)
+        raise past_limit(f"The file is larger than {LARGEST_FILE >> 20} MiB.", 1)
     try:
         text = decode(source, "strict")
     except UnicodeDecodeError as error:
@@ -111,31 +74,7 @@ def parse(text: str, scalar: Scalar = plain) -> list[Value]:
             text.encode()[: error.position].count(b"\n") + 1,
         ) from None
     except yaml_error.MarkedYAMLError as error:
-        raise _explain(error, text) from None
-
-
-def _explain(error: Any, text: str) -> Unparsable:
-    found = min(error.problem_mark.line, text.rstrip("\n").count("\n"))
-    lines = {row: line_of(text, row + 1) for row in (found, max(found - 1, 0))}
-    for row, line in lines.items():
-        for pattern, cause, fix in _SLIPS:
-            if re.search(pattern, line):
-                return Unparsable(cause, fix, row + 1)
-    if "nesting" in str(error.problem):
-        # libyaml looks ahead, and can meet its own limit before we meet ours.
-        return _limit(f"Values are nested more than {DEEPEST} deep.", found + 1)
-    if re.match(r" *\t", lines[found]):
-        return Unparsable("This line is indented with a tab.", "Indent with spaces.", found + 1)
-    begun = min(error.context_mark.line, found) if error.context_mark else found
-    if error.context == "while scanning a quoted scalar" and "unexpected" in error.problem:
-        return Unparsable("A quote opened here is never closed.", "Close the quote.", begun + 1)
-    context = f" {error.context} that begins on line {begun + 1}" if error.context else ""
-    return Unparsable(
-        f"This is not valid YAML: {error.problem}{context}.",
-        "Check the indentation, brackets and quotes here and on the lines above."
-        " Quote text that has `: ` in it or starts with a symbol.",
-        (begun if error.context == "while scanning a simple key" else found) + 1,
-    )
+        raise explain(error, text) from None
 
 
 def _line(event: Any) -> int:
@@ -177,7 +116,7 @@ def _build(next_event: Callable[[], Any], unquoted: Scalar) -> list[Value]:
             if in_mapping and key is _NO_KEY:
                 raise _complex_key(event)
             if len(above) >= DEEPEST:
-                raise _limit(f"Values are nested more than {DEEPEST} deep.", _line(event))
+                raise past_limit(f"Values are nested more than {DEEPEST} deep.", _line(event))
             nodes += 1
             above.append((parent, key, in_mapping, event.anchor))
             if event.anchor:
@@ -204,7 +143,9 @@ def _build(next_event: Callable[[], Any], unquoted: Scalar) -> list[Value]:
             anchors.values.clear()
             continue
         if nodes > MOST_NODES:
-            raise _limit(f"The file has over {MOST_NODES:,} nodes, counting aliases.", _line(event))
+            raise past_limit(
+                f"The file has over {MOST_NODES:,} nodes, counting aliases.", _line(event)
+            )
         if in_mapping:
             parent[key] = value
             key = _NO_KEY
@@ -260,7 +201,7 @@ class _Anchors:
         value = self.values[event.anchor]
         size, height = self._measure(value)
         if depth + height > DEEPEST:
-            raise _limit(f"Values are nested more than {DEEPEST} deep.", _line(event))
+            raise past_limit(f"Values are nested more than {DEEPEST} deep.", _line(event))
         return value, size
 
     def _measure(self, value: Value) -> tuple[int, int]:

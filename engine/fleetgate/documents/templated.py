@@ -4,7 +4,8 @@ import re
 
 from msgspec import Struct
 
-from fleetgate.documents.reader import Unparsable, parse
+from fleetgate.documents.failures import Unparsable
+from fleetgate.documents.reader import parse
 from fleetgate.documents.scalars import chart_value
 from fleetgate.model.values import KeyPath, Value
 

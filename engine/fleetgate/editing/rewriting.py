@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from ruamel.yaml.error import YAMLError
 
-from fleetgate.documents.reader import Unparsable, read
+from fleetgate.documents.failures import Unparsable
+from fleetgate.documents.reader import read
 from fleetgate.editing.outline import Part, outline
 from fleetgate.editing.reconciling import Reconciler
 from fleetgate.editing.spelling import Manner

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from fleetgate.documents.reader import Unparsable, decode
+from fleetgate.documents.failures import Unparsable
+from fleetgate.documents.reader import decode
 from fleetgate.documents.tables import removals
 from fleetgate.documents.templated import parse_templated, without_comments
 from fleetgate.formats.reading import DOCUMENT_SUFFIXES, Reading, digest

@@ -7,7 +7,8 @@ import semver
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fleetgate.documents.reader import Failure, Unparsable, decode
+from fleetgate.documents.failures import Failure, Unparsable
+from fleetgate.documents.reader import decode
 from fleetgate.documents.templated import Templated, parse_templated, without_comments
 from fleetgate.formats.apis import removed_apis
 from fleetgate.formats.reading import digest, problem, repeats, unparsable

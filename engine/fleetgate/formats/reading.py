@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
+from fleetgate.documents.failures import Failure
 from fleetgate.documents.library import Library
-from fleetgate.documents.reader import Failure
 from fleetgate.model.fleet import Casualties, Casualty, Unjudged
 from fleetgate.model.place import Document, Place, Problem, Side
 from fleetgate.model.report import PassedOver

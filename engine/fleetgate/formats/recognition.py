@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from fleetgate.documents.reader import line_of
+from fleetgate.documents.failures import line_of
 from fleetgate.model.fleet import SETTINGS
 from fleetgate.model.spelling import nearest
 from fleetgate.model.values import Value, as_text

@@ -4,8 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 
+from fleetgate.documents.failures import Unparsable
 from fleetgate.documents.library import Library
-from fleetgate.documents.reader import Unparsable, decode, read
+from fleetgate.documents.reader import decode, read
 from fleetgate.formats.fleet import Scope
 from fleetgate.formats.reading import DOCUMENT_SUFFIXES, digest
 from fleetgate.model.fleet import Surroundings, Unjudged

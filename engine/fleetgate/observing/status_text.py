@@ -2,7 +2,8 @@
 
 import yaml
 
-from fleetgate.documents.reader import Unparsable, read
+from fleetgate.documents.failures import Unparsable
+from fleetgate.documents.reader import read
 from fleetgate.documents.schemas import conforms
 from fleetgate.errors import CannotCheck
 from fleetgate.model.values import Value

@@ -2,7 +2,7 @@
 
 import shlex
 
-from fleetgate.documents.reader import Unparsable
+from fleetgate.documents.failures import Unparsable
 from fleetgate.documents.templated import parse_templated
 from fleetgate.errors import CannotCheck
 from fleetgate.model.cluster import Cluster

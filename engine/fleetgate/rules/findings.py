@@ -6,7 +6,7 @@ from fleetgate.documents.lines import locate
 from fleetgate.model.gate import Gate, Waiver
 from fleetgate.model.place import Problem
 from fleetgate.model.report import Finding, Severity
-from fleetgate.rules.evaluator import Hit
+from fleetgate.rules.execution import Hit
 from fleetgate.rules.subject import Context, Subject
 
 

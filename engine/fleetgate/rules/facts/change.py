@@ -1,22 +1,24 @@
 """`change`."""
 
-from datetime import datetime
-
-from fleetgate.model.change import Change, Consequence, Move
+from fleetgate.model.change import Change, Consequence
 from fleetgate.model.cluster import Cluster
 from fleetgate.model.masking import secret_name
 from fleetgate.model.place import Place
 from fleetgate.model.plan import CONTROL_PLANE, FieldChange, Step
 from fleetgate.model.pool import Pool
-from fleetgate.model.profile import Release
 from fleetgate.model.schedule import rfc3339
 from fleetgate.model.spelling import count, listing
 from fleetgate.model.values import KeyPath, Value
 from fleetgate.planning.apis import removed_in, replacement
-from fleetgate.planning.planner import upgrade_chain
-from fleetgate.planning.releases import Releases
 from fleetgate.rules.facts.constraints import on_change
-from fleetgate.rules.facts.pool import repels, version_facts
+from fleetgate.rules.facts.pool import repels
+from fleetgate.rules.facts.versions import (
+    control_plane_move,
+    move_about,
+    pool_moves,
+    track_releases,
+    waiting_release,
+)
 from fleetgate.rules.subject import About, Context, Fact, Notice, at, each, notices
 
 
@@ -65,116 +67,6 @@ def _consequence(consequence: Consequence) -> dict[str, Value]:
         "pools": listing(consequence.pools),
         "cause": listing([_describe(edit.field) for edit in consequence.edits], 3),
         "onMerge": consequence.on_merge,
-    }
-
-
-def _age(moment: datetime, now: datetime) -> str:
-    hours = max(int((now - moment).total_seconds()) // 3600, 0)
-    return (
-        count(hours // 24, "day")
-        if hours >= 48
-        else count(hours, "hour")
-        if hours
-        else "under an hour"
-    )
-
-
-def _move(move: Move, now: datetime) -> dict[str, Value]:
-    old, new, sighting = move.old, move.new, move.sighting
-    facts = {
-        "name": move.name,
-        "written": version_facts(move.written),
-        "running": version_facts(move.running),
-        "after": version_facts(move.after),
-        "declared": (new.version if new else move.after).minor,
-        "stays": bool(new and new.held),
-        "falls": move.after.is_below(move.written),
-        "evidence": f"{sighting.host.name} was seen on it {_age(sighting.at, now)} ago"
-        if sighting
-        else "",
-        "lingers": bool(old and (old.on_delete or old.deferred)) and not move.shown,
-    }
-    if old and new and new.spec.hold_at is not None:
-        facts["hold"] = {
-            "stays": move.after.agrees_with(move.written) or move.after.agrees_with(move.running),
-            "grows": new.most > old.most or new.fewest > old.fewest,
-        }
-    return facts
-
-
-def _moves(change: Change, context: Context) -> list[Value]:
-    return [_move(move, context.now) for move in change.moves[1:]]
-
-
-def _move_about(change: Change, _: Context, path: KeyPath) -> About | None:
-    if not path or not isinstance(path[0], int) or path[0] + 1 >= len(change.moves):
-        return None
-    move = change.moves[path[0] + 1]
-    if move.sighting and move.new is None:
-        return About(move.sighting.host.place)
-    return About(move.new.at(*path[1:]) if move.new else change.version_place)
-
-
-def _control_plane(change: Change, context: Context) -> dict[str, Value] | None:
-    if not change.moves or change.old is None or change.new is None:
-        return None
-    move, waiting = change.moves[0], change.waiting
-    facts = _move(move, context.now)
-    facts["rises"] = move.written.is_below(move.after)
-    facts["chained"] = bool(upgrade_chain(change.old, change.new))
-    # Nothing has moved yet, so taking the earlier change back downgrades nothing.
-    facts["reverts"] = (
-        bool(waiting and not waiting.begun)
-        and facts["falls"]
-        and not move.after.is_below(move.running)
-    )
-    return facts
-
-
-def _waiting(change: Change, _: Context) -> dict[str, Value] | None:
-    waiting, old = change.waiting, change.old
-    if waiting is None or old is None:
-        return None
-    if waiting.profiles[:1] == old.stack.ids[:1] and waiting.version == old.version:
-        return None
-    move = change.moves[0]
-    if move.shown and waiting.version != old.version and not move.running.is_below(old.version):
-        return None
-    return {
-        "commit": waiting.commit[:12],
-        "release": old.release.name if old.release else old.version.text,
-        "opens": rfc3339(waiting.opens),
-        "closes": rfc3339(waiting.closes),
-    }
-
-
-def _track(change: Change, context: Context) -> dict[str, Value] | None:
-    if context.base is None or change.old is None or change.new is None:
-        return None
-    base, old, new = context.base, change.old.release, change.new.release
-    minors = range(change.moves[0].running.minor + 1, change.new.version.minor)
-    releases = context.once(Releases, lambda: Releases(base, context.head))
-    key = old and old.name, new and new.name, minors
-    return context.once(key, lambda: _track_facts(releases, old, new, minors))
-
-
-def _track_facts(
-    releases: Releases, old: Release | None, new: Release | None, minors: range
-) -> dict[str, Value]:
-    def stop(minor: int) -> str:
-        known = (r for side in (old, new) if side for r in releases.on_track(side.line, minor)[-1:])
-        release = next(known, None)
-        return f"1.{minor} ({release.name})" if release else f"1.{minor}"
-
-    newer = releases.after(old) if old else []
-    same_track = old and new and (old.line, old.minor) == (new.line, new.minor)
-    return {
-        "source": old.name if old else "",
-        "target": new.name if new else "",
-        "latestBefore": newer[-1].name if newer else "",
-        "latestAfter": "".join(r.name for r in releases.after(new)[-1:]) if new else "",
-        "jumped": listing([r.name for r in newer if same_track and new and r.order < new.order]),
-        "between": ", then ".join(map(stop, minors[:12])),
     }
 
 
@@ -305,13 +197,18 @@ CHANGE = {
     ),
     "controlPlane": Fact(
         "Its versions: `written` at the base, `running` as far as is known, and `after`.",
-        _control_plane,
+        control_plane_move,
         at(lambda c: c.version_place),
     ),
-    "pools": Fact("The same for each worker pool that exists on both sides.", _moves, _move_about),
-    "waiting": Fact("An earlier `release` that still waits for its window, or null.", _waiting),
+    "pools": Fact(
+        "The same for each worker pool that exists on both sides.", pool_moves, move_about
+    ),
+    "waiting": Fact(
+        "An earlier `release` that still waits for its window, or null.", waiting_release
+    ),
     "track": Fact(
-        "The releases that it moves between, `source` and `target`, and those around them.", _track
+        "The releases that it moves between, `source` and `target`, and those around them.",
+        track_releases,
     ),
     "variables": notices("Each variable whose value changes.", _variables),
     "constraints": notices("The `outcome` of a class's CEL rules on changed variables.", on_change),
