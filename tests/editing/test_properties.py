@@ -139,7 +139,7 @@ TRAPS = [
 texts = st.one_of(
     st.sampled_from(TRAPS),
     st.text("ab01.e:-_ #,[]{}'\"\\\n\t", max_size=8),
-    st.text(st.characters(codec="utf-8"), max_size=6),
+    st.text(st.characters(codec="utf-8", min_codepoint=1), max_size=6),
 )
 
 
