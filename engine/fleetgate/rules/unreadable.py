@@ -119,7 +119,7 @@ class Damage:
                     "This file cannot be read, so what the change does to it is not known.",
                 )
         still = reach.identities(head.problems)
-        broken_files = {casualty.place.document.file for casualty in head.casualties.all}
+        broken_files = {problem.place.document.file for problem in self._blocking}
         for casualty in case.base.casualties.all:
             went = (
                 reach.fresh(casualty.problems, still)
