@@ -15,6 +15,7 @@ from fleetgate.formats.cluster_api.classes import ClusterClass
 from fleetgate.formats.cluster_api.stacks import release_of
 from fleetgate.formats.cluster_api.topology import Topology
 from fleetgate.formats.cluster_api.versions import CONTROL_PLANE_PATHS, stated
+from fleetgate.formats.loose import entries, text
 from fleetgate.formats.reading import repeats
 from fleetgate.model.cluster import Cluster, Member, Platform, Remark, Unreadable
 from fleetgate.model.place import Place
@@ -134,6 +135,12 @@ class Resolver(Struct, frozen=True):
         own = stated(source, ("topology", "version"))
         if own.version is None:
             return own.unreadable(member.name, strict=True)
+        written = list(entries(source.spec, "topology", "variables"))
+        # Before v1beta2, one name could be given once for each patch that defines it.
+        names = [f"{text(v, 'name')} {text(v, 'definitionFrom')}".strip() for _, v in written]
+        listed = [source.at("topology", "variables", index) for index, _ in written]
+        if twice := repeats("variables", names, listed):
+            return Unreadable(tuple(replace(problem, cluster=member.name) for problem in twice))
         ref = class_reference(source)
         release = release_of(ref.name) if ref else None
         topology = Topology(source, own.version, self.cluster_class, stack=release is not None)

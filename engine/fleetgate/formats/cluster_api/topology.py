@@ -62,12 +62,13 @@ class Topology:
         self.remarks: list[Remark] = []
         self._check(self._values, "")
         for declared in cluster_class.variables.values() if cluster_class else ():
-            variable = declared.variable
-            if (
-                variable.required
-                and declared.stored(self._values.get(variable.name, [None])[0]) is ABSENT
-            ):
-                place = self._place.at("variables")
+            variable, place = declared.variable, self._place.at("variables")
+            if self._values.get(variable.name, [None])[0] is not None:
+                continue
+            if (default := declared.stored(None)) is not ABSENT:
+                # The API server stores a default, so it is the `oldSelf` of a later value.
+                self.constraints += declared.constraints(variable.name, default, place)
+            elif variable.required:
                 self.assignments.append(Assignment("", variable, False, None, "", place))
 
     def _check(self, written: Written, pool: str) -> None:
