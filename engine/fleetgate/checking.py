@@ -146,6 +146,7 @@ def _report(
     plans = {plan.name: plan for judgement in judgements for plan in judgement.plans}
     rounds = {(r.cluster, r.name): r for judgement in judgements for r in judgement.rounds}
     rules = {rule.id: rule for judgement in judgements for rule in judgement.rules}
+    clusters = len(case.head.clusters) if case.base else judgements[0].clusters
     passed_over = dict.fromkeys(judgements[-1].passed_over)
     return Report(
         command="validate",
@@ -154,7 +155,7 @@ def _report(
         engine=case.engine,
         base=None,
         head=state.revision,
-        checked=Checked(len(case.head.files), len(case.head.clusters), len(rules)),
+        checked=Checked(len(case.head.files), clusters, len(rules)),
         touches_fleet=any(judgement.touches_fleet for judgement in judgements),
         history_cut_off=any(judgement.history_cut_off for judgement in judgements),
         findings=ordered,

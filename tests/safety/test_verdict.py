@@ -37,3 +37,10 @@ def test_the_commit_named_is_the_one_that_moved_the_release(cloud):
     )
     cloud.link("monitoring@1.1.0", "monitoring@1.2.0").commit("2027-01-03T09:00:00Z")
     assert moved[:12] in cloud.link("base@2.0.0", "base@3.0.0").plan().findings[0].message
+
+
+def test_validate_neither_passes_nor_counts_a_cluster_that_it_cannot_judge(capi):
+    capi.copy("shop.yaml", "other.yaml").sub("other.yaml", "name: shop", "name: other")
+    report = capi.sub("other.yaml", "v1.34.6", "${VERSION}").validate()
+    assert (report.verdict, report.checked.clusters) == ("review", 1)
+    assert (report.findings[0].rule, report.findings[0].cluster) == ("not-evaluated", "other")

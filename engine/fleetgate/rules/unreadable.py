@@ -70,9 +70,10 @@ class Damage:
                 self.blind_spots.append(Notice({"reason": reason}, about))
 
     def _unjudged(self, reason: str, about: About) -> None:
-        if self._case.base:
+        # With no change to tie it to, a template is only passed over; a cluster must not pass.
+        if self._case.base or about.cluster:
             self.unjudged.append(Notice({"reason": reason}, about))
-        else:
+        if not self._case.base:
             self.passed_over.append(PassedOver(about.place.document.file, reason))
 
     def _unlinked(self, cluster: Unreadable, about: About) -> None:
